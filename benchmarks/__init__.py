@@ -1,0 +1,1 @@
+"""Scripts behind every published figure; each prints Markdown."""

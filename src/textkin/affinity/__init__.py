@@ -1,0 +1,1 @@
+"""Who texts like whom: models, signatures, distances, search and evaluation."""

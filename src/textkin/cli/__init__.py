@@ -1,0 +1,27 @@
+"""The ``textkin`` command: thin shells over the library.
+
+Commands import the library inside their bodies, so that ``--help`` starts without NumPy.
+"""
+
+import sys
+
+from textkin.cli.app import app
+from textkin.cli.output import note
+from textkin.errors import TextkinError
+
+
+def main() -> None:
+    """Run a command, and turn what the user can put right into one sentence."""
+    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    try:
+        app(prog_name="textkin")
+    except TextkinError as error:
+        note(str(error))
+        sys.exit(1)
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        note(f"{place}{error.strerror or error}: check the path, its permissions and free space.")
+        sys.exit(1)
+    except MemoryError:
+        note("Out of memory: give fewer inputs at once, or use a machine with more.")
+        sys.exit(1)

@@ -1,0 +1,5 @@
+"""The affinity commands."""
+
+import typer
+
+commands = typer.Typer()

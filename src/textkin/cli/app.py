@@ -1,0 +1,30 @@
+"""The tree of commands."""
+
+from typing import Annotated
+
+import typer
+
+from textkin import __version__
+from textkin.cli import affinity, fingerprint, index, match, read, report, serve
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+for _module in (report, read, affinity, index, fingerprint, match, serve):
+    app.add_typer(_module.commands)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(f"textkin {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Who texts like whom, who wrote this, and how alike two people are.
+
+    Example: textkin report "WhatsApp Chat.zip" -o report.html
+    """

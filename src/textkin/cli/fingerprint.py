@@ -1,0 +1,5 @@
+"""The fingerprint commands."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,5 @@
+"""The index commands."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,5 @@
+"""The match commands."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,5 @@
+"""The read commands."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,1 @@
+"""A match over HTTP."""

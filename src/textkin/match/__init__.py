@@ -1,0 +1,1 @@
+"""Two people learn how alike they are: bytes in, bytes out."""

@@ -1,0 +1,1 @@
+"""Messages, and a reader for each export format."""

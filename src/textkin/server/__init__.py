@@ -1,0 +1,1 @@
+"""The relay, the public lexicon and the paper's backend."""

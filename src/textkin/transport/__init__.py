@@ -1,0 +1,1 @@
+"""The exact transport solver and the signature format, in plain Python."""

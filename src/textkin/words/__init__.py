@@ -1,0 +1,1 @@
+"""Tokens, bags of words, the lexicon and profiles."""

@@ -1,0 +1,124 @@
+"""Cut typed text into words, the same way on every runtime.
+
+Emoji and emoticons are words. Links, e-mail addresses, @mentions, numbers and codes are not.
+Scripts written without spaces give overlapping pairs of characters, which need no dictionary.
+"""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import pairwise
+
+from textkin.words.alphabet import DIGITS, LETTERS
+
+TOKENIZER_VERSION = 1
+"""Changes whenever any text would give other words."""
+
+LONGEST_WORD = 30
+
+_HAN = "\u3005\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufa6d\U00020000-\U0002a6df"
+_HIRAGANA = "\u3041-\u3096"
+_KATAKANA = "\u30a1-\u30fa\u30fc\uff66-\uff9f"
+_THAI_AND_KIN = (  # Thai, Lao, Burmese and Khmer, without their digits and punctuation
+    "\u0e01-\u0e3a\u0e40-\u0e4e\u0e81-\u0ecd\u1000-\u103f\u1780-\u17d3"
+)
+_UNSPACED = _HAN + _HIRAGANA + _KATAKANA + _THAI_AND_KIN
+_LETTER = f"(?![{_UNSPACED}\u2139\u20e3\ufe0e\ufe0f])[{LETTERS}]"
+_LETTER_OR_DIGIT = f"(?:{_LETTER}|[{DIGITS}])"
+_PICTURE = (
+    "[\u203c\u2049\u231a\u231b\u23e9-\u23fa\u2600-\u2767\u2b05-\u2b55"
+    "\U0001f004\U0001f170-\U0001f19a\U0001f300-\U0001f3fa\U0001f400-\U0001faff]"
+    "[\ufe0f\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]{0,8}"
+)
+_REST_OF_LINK = f"[^{_UNSPACED}\uff0c\u3002]*"
+
+_PRIVATE = re.compile(
+    rf"(?<![a-z])(?:[a-z]{{2,12}}://|www\.|mailto:|tel:){_REST_OF_LINK}"
+    rf"|(?:{_LETTER_OR_DIGIT}|[._%+'-]){{0,64}}+[@\uff20](?:[{LETTERS}{DIGITS}._/-])++"
+    rf"|(?<![a-z0-9.-])(?:[a-z0-9-]++\.){{1,6}}"
+    rf"(?:com|org|net|edu|gov|info|biz|app|dev|xyz|site|shop|online|[a-z]{{2}}|[a-z]+(?=/))"
+    rf"(?![a-z0-9'\u2019])(?:[/?#:]{_REST_OF_LINK})?"
+    r"|(?-i:(?:<|&lt;)[A-Z#]{1,10}(?:>|&gt;))",  # How published corpora mask a number or name.
+    re.IGNORECASE | re.ASCII,
+)
+_TOKEN = re.compile(
+    r"(?P<emoticon>:[a-z+][a-z_1]{1,28}:|</?3+(?![0-9])|\^[_.-]*+\^|-[_.]++-|>[_.]?<"
+    r"|(?<![A-Za-z0-9])(?:[xX]D+|[TOo][_.][TOo])(?![A-Za-z0-9])|^\(+-?:$"
+    r"|(?:[:;=]['-]?(?:\)++|\(++|\*++|[DPpOoSs/|\]]++)|(?<![0-9]):3)(?![A-Za-z0-9;{]))"
+    rf"|(?P<spaced>{_LETTER_OR_DIGIT}++(?:['\u2019\u200c\u200d_/-]{_LETTER_OR_DIGIT}++)*+)"
+    rf"|(?P<emoji>[\U0001f1e6-\U0001f1ff]{{2}}|{_PICTURE}(?:\u200d{_PICTURE}){{0,4}})"
+    rf"|(?P<han>[{_HAN}{_HIRAGANA}]+)|(?P<katakana>[{_KATAKANA}]+)|(?P<thai>[{_THAI_AND_KIN}]+)"
+)
+_WHATSAPP_MENTION = re.compile("@\u2068[^\u2069\n]{0,100}\u2069")
+_DIGIT = re.compile(f"[{DIGITS}]")
+_SPELT_WITH_A_DIGIT = re.compile(  # 2day, some1, l8r
+    r"[0-9][a-z]{1,6}|[A-Za-z][a-z]{0,5}[0-9]|[A-Za-z][a-z]?[0-9][a-z]"
+)
+_JOINER = re.compile("[_/-]")
+_STRETCH = re.compile(r"(.)\1{3,}")
+_THAI_CLUSTER = re.compile(
+    "[\u0e40-\u0e44\u0ec0-\u0ec4]?."
+    "[\u0e30-\u0e3a\u0e45-\u0e4e\u0eb0-\u0ebc\u0ec8-\u0ecd\u102b-\u103e\u17b6-\u17d3]{0,4}"
+)
+# Marks that people leave out at will: Hebrew points, Arabic vowels and stretching, skin tones.
+_OPTIONAL = [*range(0x591, 0x5C8), 0x640, *range(0x64B, 0x653), 0xFE0F, *range(0x1F3FB, 0x1F400)]
+_PLAIN = {**dict.fromkeys(_OPTIONAL), 0x2019: "'", 0x130: "i"}
+
+
+def tokenize(text: str) -> list[str]:
+    """Return a text's words in order, case-folded."""
+    return [word for chunk in chunks(text) for word in words_of_chunk(chunk)]
+
+
+def count_words(texts: Iterable[str]) -> Counter[str]:
+    """Return the bag of words of some texts."""
+    seen: Counter[str] = Counter()
+    for text in texts:
+        seen.update(chunks(text))
+    bag: Counter[str] = Counter()
+    for chunk, count in seen.items():
+        for word in words_of_chunk(chunk):
+            bag[word] += count
+    return bag
+
+
+def chunks(text: str) -> list[str]:
+    """Split at white space, which no word crosses, so that repeated chunks are cut only once."""
+    return (_WHATSAPP_MENTION.sub(" ", text) if "\u2068" in text else text).split()
+
+
+def words_of_chunk(chunk: str) -> tuple[str, ...]:
+    """Return the words of one of `chunks`."""
+    if chunk.startswith(("https://", "http://")) and chunk.isascii():
+        return ()
+    return _cut(chunk) if len(chunk) > LONGEST_WORD else _cut_cached(chunk)
+
+
+def _cut(chunk: str) -> tuple[str, ...]:
+    words: list[str] = []
+    for found in _TOKEN.finditer(chunk if chunk.isalpha() else _PRIVATE.sub(" ", chunk)):
+        text, kind = found[0], found.lastgroup
+        if kind == "emoticon":
+            words.append(_STRETCH.sub(r"\1\1\1", text))
+        elif kind == "emoji":
+            words.append(text.translate(_PLAIN))
+        elif kind == "han":
+            words += [character for character in text if character > "\u3400"]
+            words += map("".join, pairwise(text))
+        elif kind == "thai":
+            clusters = _THAI_CLUSTER.findall(text)
+            words += map("".join, pairwise(clusters)) if len(clusters) > 1 else clusters
+        elif not _DIGIT.search(text) or _SPELT_WITH_A_DIGIT.fullmatch(text):
+            words += _JOINER.split(_fold(text))
+    return tuple(word for word in words if 0 < len(word) <= LONGEST_WORD)
+
+
+_cut_cached = lru_cache(maxsize=1 << 17)(_cut)
+
+
+def _fold(word: str) -> str:
+    if not word.isascii():
+        word = unicodedata.normalize("NFKC", word).translate(_PLAIN).replace(" ", "")
+    return _STRETCH.sub(r"\1\1\1", word.casefold())

@@ -20,11 +20,12 @@ LONGEST_WORD = 30
 
 _HAN = "\u3005\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufa6d\U00020000-\U0002a6df"
 _HIRAGANA = "\u3041-\u3096"
+_HANGUL = "\uac00-\ud7a3"  # Spaced, but particles and endings are joined to their words.
 _KATAKANA = "\u30a1-\u30fa\u30fc\uff66-\uff9f"
 _THAI_AND_KIN = (  # Thai, Lao, Burmese and Khmer, without their digits and punctuation
     "\u0e01-\u0e3a\u0e40-\u0e4e\u0e81-\u0ecd\u1000-\u103f\u1780-\u17d3"
 )
-_UNSPACED = _HAN + _HIRAGANA + _KATAKANA + _THAI_AND_KIN
+_UNSPACED = _HAN + _HIRAGANA + _HANGUL + _KATAKANA + _THAI_AND_KIN
 _LETTER = f"(?![{_UNSPACED}\u2139\u20e3\ufe0e\ufe0f])[{LETTERS}]"
 _LETTER_OR_DIGIT = f"(?:{_LETTER}|[{DIGITS}])"
 _PICTURE = (
@@ -49,7 +50,8 @@ _TOKEN = re.compile(
     r"|(?:[:;=]['-]?(?:\)++|\(++|\*++|[DPpOoSs/|\]]++)|(?<![0-9]):3)(?![A-Za-z0-9;{]))"
     rf"|(?P<spaced>{_LETTER_OR_DIGIT}++(?:['\u2019\u200c\u200d_/-]{_LETTER_OR_DIGIT}++)*+)"
     rf"|(?P<emoji>[\U0001f1e6-\U0001f1ff]{{2}}|{_PICTURE}(?:\u200d{_PICTURE}){{0,4}})"
-    rf"|(?P<han>[{_HAN}{_HIRAGANA}]+)|(?P<katakana>[{_KATAKANA}]+)|(?P<thai>[{_THAI_AND_KIN}]+)"
+    rf"|(?P<han>[{_HAN}{_HIRAGANA}{_HANGUL}]+)"
+    rf"|(?P<katakana>[{_KATAKANA}]+)|(?P<thai>[{_THAI_AND_KIN}]+)"
 )
 _WHATSAPP_MENTION = re.compile("@\u2068[^\u2069\n]{0,100}\u2069")
 _DIGIT = re.compile(f"[{DIGITS}]")

@@ -1,0 +1,37 @@
+"""The choices behind a model."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from textkin.errors import InvalidValue
+from textkin.files import StrPath
+
+Preset = Literal["default", "paper"]
+Method = Literal["wmd", "profile", "match"]
+
+DEFAULT_K = 150
+LARGEST_K = 2000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recipe:
+    """How to build a model and signatures; what is left out comes from the model or preset.
+
+    `k` is the number of words in a signature. `vectors` is a .vec or .bin file to use as the
+    embedding. `language` is a code such as ``en``, identified from the text if not given.
+    `only_language` drops conversations in other languages, as the paper preset does by default.
+    """
+
+    preset: Preset | None = None
+    k: int | None = None
+    vectors: StrPath | None = None
+    language: str | None = None
+    only_language: bool | None = None
+
+    def __post_init__(self) -> None:
+        if self.preset not in (None, "default", "paper"):
+            raise InvalidValue(f"There is no preset {self.preset!r}: choose default or paper.")
+        if self.k is not None and not 1 <= self.k <= LARGEST_K:
+            raise InvalidValue(f"k is {self.k}: choose from 1 to {LARGEST_K} words.")
+        if self.language is not None and not (self.language.isalpha() and len(self.language) < 4):
+            raise InvalidValue(f"{self.language!r} is not a language code: give one such as en.")

@@ -1,0 +1,98 @@
+"""The words of a language or community, and how common each is."""
+
+import hashlib
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from textkin.errors import ModelMismatch
+from textkin.saved import SavedFormat
+from textkin.words.tokens import TOKENIZER_VERSION
+
+RATE_UNIT = 10**9
+PUBLIC_SENDERS = 5
+PUBLIC_SHARE = 0.05
+
+_FORMAT = SavedFormat("lexicon", 1)
+
+
+@dataclass(frozen=True, repr=False)
+class Lexicon:
+    """Words, commonest first, with their typical rates and document frequencies.
+
+    A rate is a whole number of uses per `RATE_UNIT` words, so that a lexicon's bytes are the
+    same everywhere. A frequency says how many of the corpus's `documents` (senders) use the
+    word; a stock lexicon has no corpus, and all of these are 0.
+    """
+
+    language: str
+    words: tuple[str, ...]
+    rates: tuple[int, ...]
+    frequencies: tuple[int, ...]
+    documents: int
+    stop_words: frozenset[str]
+
+    @cached_property
+    def positions(self) -> dict[str, int]:
+        """Each word's place in `words`."""
+        return {word: position for position, word in enumerate(self.words)}
+
+    @cached_property
+    def digest(self) -> str:
+        """The BLAKE2b-256 hash of `to_bytes`, in hexadecimal."""
+        return hashlib.blake2b(self.to_bytes(), digest_size=32).hexdigest()
+
+    def public(self) -> "Lexicon":
+        """Keep only the words of at least 5 senders and 5% of them, which may be published."""
+        if not self.documents:
+            return self
+        least = max(PUBLIC_SENDERS, PUBLIC_SHARE * self.documents)
+        kept = [at for at, frequency in enumerate(self.frequencies) if frequency >= least]
+        words = tuple(self.words[at] for at in kept)
+        return replace(
+            self,
+            words=words,
+            rates=tuple(self.rates[at] for at in kept),
+            frequencies=tuple(self.frequencies[at] for at in kept),
+            stop_words=self.stop_words.intersection(words),
+        )
+
+    def to_bytes(self) -> bytes:
+        """Return the lexicon file."""
+        header = {
+            "tokenizer": TOKENIZER_VERSION,
+            "language": self.language,
+            "documents": self.documents,
+            "stop_words": sorted(self.stop_words),
+            "rates": self.rates,
+            "frequencies": self.frequencies,
+        }
+        return _FORMAT.pack(header, {"words.txt": "\n".join(self.words).encode()})
+
+    @classmethod
+    def from_bytes(cls, data: bytes, name: str = "The lexicon") -> "Lexicon":
+        """Read a lexicon file, which may come from a stranger; errors call it `name`."""
+        with _FORMAT.unpack(data, name) as (header, parts):
+            tokenizer = header["tokenizer"]
+            lexicon = cls(
+                language=header["language"],
+                words=tuple(parts["words.txt"].decode().split()),
+                rates=tuple(header["rates"]),
+                frequencies=tuple(header["frequencies"]),
+                documents=header["documents"],
+                stop_words=frozenset(header["stop_words"]),
+            )
+            if not lexicon._is_sound():
+                raise ValueError
+        if tokenizer != TOKENIZER_VERSION:
+            raise ModelMismatch(f"{name} cuts words as another textkin version does: upgrade.")
+        return lexicon
+
+    def _is_sound(self) -> bool:
+        numbers = (self.documents, *self.rates, *self.frequencies)
+        return (
+            len(self.words) == len(self.positions) == len(self.rates) == len(self.frequencies)
+            and all(type(number) is int and 0 <= number <= RATE_UNIT for number in numbers)
+            and all(isinstance(word, str) for word in (self.language, *self.stop_words))
+            and self.language.isalpha()
+            and len(self.language) <= 3
+        )

@@ -1,1 +1,7 @@
 """A match over HTTP."""
+
+from textkin.client.client import Client
+from textkin.client.paper import PaperAccount
+from textkin.client.relay import PendingMatch
+
+__all__ = ["Client", "PaperAccount", "PendingMatch"]

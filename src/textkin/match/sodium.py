@@ -72,7 +72,8 @@ class NativeSodium(Sodium):
     @_empty_if_refused
     def accumulate(self, points: bytes) -> bytes:
         """Return the running sums."""
-        return b"".join(accumulate(items(points), self._nacl.crypto_core_ed25519_add))
+        sums = accumulate(items(points), self._nacl.crypto_core_ed25519_add)
+        return b"".join(sums)
 
     def encrypt(self, message: bytes, header: bytes, nonce: bytes, key: bytes) -> bytes:
         """Return the ciphertext followed by its tag."""

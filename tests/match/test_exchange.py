@@ -1,0 +1,154 @@
+import dataclasses
+import subprocess
+import sys
+from operator import mul
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from textkin.errors import ModelMismatch
+from textkin.match import Match, PaperSignature, Profile
+from textkin.match.channel import ENVELOPE_SIZES, Channel
+from textkin.match.errors import DamagedEnvelope, InvalidLink
+from textkin.match.sodium import NativeSodium
+from textkin.transport.packing import PlainSignature
+from textkin.words.profile import similarity_of
+
+
+def play(first, second):
+    inviter = Match.invite(first)
+    joiner = Match.join(inviter.invitation.code, second)
+    to_joiner, to_inviter = inviter.answer(joiner.offer), joiner.answer(inviter.offer)
+    assert {len(inviter.offer), len(joiner.offer)} == {ENVELOPE_SIZES["offer"]} == {131146}
+    assert {len(to_joiner), len(to_inviter)} == {ENVELOPE_SIZES["reply"]} == {170}
+    return inviter.finish(to_inviter), joiner.finish(to_joiner)
+
+
+def signature(vectors, weights=None):
+    made = PlainSignature.of(vectors, weights or [1] * len(vectors), model="embedding")
+    return PaperSignature.from_bytes(made.pack())
+
+
+@pytest.fixture
+def quick():
+    """Two sides of the paper's protocol: the same state machine, without the curve's cost."""
+    inviter = Match.invite(signature([[1, 0]]))
+    return inviter, Match.join(inviter.invitation.code, signature([[0, 1]]))
+
+
+@settings(max_examples=3)
+@given(seed=st.integers())
+def test_both_sides_get_exactly_the_plain_score(profile, seed):
+    first, second = profile(seed), profile(seed + 1)
+    expected = similarity_of(sum(map(mul, first.values, second.values)))
+    assert play(first, second) == (expected, expected)
+
+
+def test_opposite_profiles_with_the_largest_values_score_zero():
+    first, second = (Profile((value, *[0] * 2047), "lexicon") for value in (1024, -1024))
+    assert play(first, second) == (0, 0)
+
+
+def test_signatures_give_equation_4_on_both_sides():
+    first, second = signature([[1, 0], [0, 1]], [3, 1]), signature([[1, 0]])
+    assert play(first, second) == (1 - 0.25 / 2,) * 2
+
+
+def test_a_partner_with_another_lexicon_or_protocol_is_told_before_anything_is_sent(profile):
+    code = Match.invite(profile(1)).invitation.code
+    with pytest.raises(ModelMismatch, match="another lexicon"):
+        Match.join(code, profile(2, "another"))
+    with pytest.raises(InvalidLink, match="for the private protocol"):
+        Match.join(code, signature([[1, 0]]))
+
+
+def test_repeating_a_step_gives_the_same_result(pair):
+    inviter, joiner = pair
+    assert inviter.answer(joiner.offer) == inviter.answer(joiner.offer)
+    reply = joiner.answer(inviter.offer)
+    assert inviter.finish(reply) == inviter.finish(reply)
+
+
+def test_reflected_envelopes_are_refused(quick):
+    inviter, joiner = quick
+    with pytest.raises(DamagedEnvelope):
+        inviter.answer(inviter.offer)
+    reply = inviter.answer(joiner.offer)
+    with pytest.raises(DamagedEnvelope):
+        inviter.finish(reply)
+
+
+def test_reordered_envelopes_are_refused_and_change_nothing(quick):
+    inviter, joiner = quick
+    reply = joiner.answer(inviter.offer)
+    for step, envelope in [(inviter.answer, reply), (inviter.finish, reply)]:
+        with pytest.raises(DamagedEnvelope):
+            step(envelope)
+    inviter.answer(joiner.offer)
+    with pytest.raises(DamagedEnvelope):
+        inviter.finish(joiner.offer)
+    assert inviter.finish(reply) == 0.5
+
+
+def test_envelopes_replayed_from_another_match_are_refused(quick):
+    inviter, joiner = quick
+    later = Match.invite(signature([[1, 0]]))
+    with pytest.raises(DamagedEnvelope):
+        later.answer(joiner.offer)
+    later.answer(Match.join(later.invitation.code, signature([[0, 1]])).offer)
+    with pytest.raises(DamagedEnvelope):
+        later.finish(joiner.answer(inviter.offer))
+
+
+def test_a_second_joiner_is_not_answered_and_cannot_cross_the_first(quick):
+    inviter, joiner = quick
+    second = Match.join(inviter.invitation.code, signature([[1, 1]]))
+    to_joiner, from_second = inviter.answer(joiner.offer), second.answer(inviter.offer)
+    with pytest.raises(DamagedEnvelope, match="second offer"):
+        inviter.answer(second.offer)
+    with pytest.raises(DamagedEnvelope, match="another offer"):
+        inviter.finish(from_second)
+    with pytest.raises(DamagedEnvelope, match="another offer"):
+        second.finish(to_joiner)
+
+
+def test_only_one_reply_is_decrypted(quick):
+    inviter, joiner = quick
+    inviter.answer(joiner.offer)
+    reply = joiner.answer(inviter.offer)
+    inviter.finish(reply)
+    opening, sealing = (
+        Channel(inviter.invitation, "embedding", role, NativeSodium())
+        for role in ("inviter", "joiner")
+    )
+    with pytest.raises(DamagedEnvelope, match="second reply"):
+        inviter.finish(sealing.seal("reply", opening.open("reply", reply)))
+
+
+def test_any_changed_byte_or_length_is_refused(quick):
+    inviter, joiner = quick
+    inviter.answer(joiner.offer)
+    for step, envelope in [
+        (inviter.answer, joiner.offer),
+        (inviter.finish, joiner.answer(inviter.offer)),
+    ]:
+        flipped = [
+            envelope[:at] + bytes([envelope[at] ^ 1]) + envelope[at + 1 :]
+            for at in [*range(170), len(envelope) - 1]
+        ]
+        for damaged in [*flipped, b"", envelope[:-1], envelope + b"\0"]:
+            with pytest.raises(DamagedEnvelope, match="damaged"):
+                step(damaged)
+
+
+def test_a_partners_damaged_signature_gives_no_score():
+    good = signature([[1, 0]])
+    with pytest.raises(DamagedEnvelope, match="signature is damaged"):
+        play(good, dataclasses.replace(good, data=good.data[:-30]))
+
+
+def test_the_protocol_and_client_import_with_the_standard_library_alone():
+    heavy = "{'nacl', 'httpx', 'numpy', 'ssl'}"
+    script = f"import sys, textkin.client; sys.exit(bool({heavy} & set(sys.modules)))"
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 0

@@ -16,6 +16,7 @@ _HOMES = {
     "Model": "affinity.model",
     "Network": "affinity.network",
     "Recipe": "affinity.recipe",
+    "Report": "report.report",
     "Signature": "affinity.signature",
     "TextkinError": "errors",
     "distance": "affinity.distance",

@@ -1,0 +1,127 @@
+// The map: dots that can be picked, zoomed and dragged, with as many names as fit.
+
+function startMap(plot, onPick) {
+  const MOST_ZOOM = 32;
+  const MOST_NAMES = 120;
+  const few = names.length <= data.few;
+  const radius = clamp(22 / names.length ** 0.3, 3.4, 10);
+  const fontSize = few ? 15 : 11;
+  const ruler = document.createElement("canvas").getContext("2d");
+  ruler.font = `600 ${fontSize}px ${getComputedStyle(plot).fontFamily}`;
+  const captions = names.map((name) => shorten(name, 22));
+  const widths = captions.map((caption) => ruler.measureText(caption).width);
+  const reach = [0, 1].map((axis) => Math.max(1e-6, ...data.positions.map((at) => Math.abs(at[axis]))));
+
+  const edges = svg("path", { class: "edges" });
+  const near = svg("path", { class: "near" });
+  const dots = data.markers.map((at) => {
+    const { shape, colour } = data.groups[at];
+    return svg("path", { d: shape, class: data.groups.length > 1 ? "dot" : "dot plain", fill: colour });
+  });
+  const overlay = svg("g");
+  plot.append(edges, near, ...dots, overlay);
+
+  let [zoom, centre, scale, picked, spots] = [1, [0, 0], 1, null, []];
+  const lines = (from, others) => others.map((to) => `M${spots[from]}L${spots[to]}`).join("");
+
+  function draw() {
+    const size = [plot.clientWidth, plot.clientHeight];
+    const margin = few ? 44 : 18;
+    scale = zoom * Math.min(...size.map((length, axis) => (length / 2 - margin) / reach[axis]));
+    centre = centre.map((at, axis) => clamp(at, -reach[axis], reach[axis]) * (zoom > 1));
+    spots = data.positions.map((at) => size.map((length, axis) => length / 2 + (at[axis] - centre[axis]) * scale));
+    const lit = picked === null ? [] : [picked, ...data.nearest[picked]];
+    const grown = Math.min(Math.max(radius, 7), radius * zoom ** 0.3);
+    dots.forEach((dot, at) => {
+      dot.setAttribute("transform", `translate(${spots[at]}) scale(${grown})`);
+      dot.classList.toggle("dim", lit.length > 0 && !lit.includes(at));
+    });
+    edges.setAttribute("d", picked === null && names.length <= MOST_NAMES
+      ? everyone.map((at) => lines(at, data.nearest[at].slice(0, 1))).join("") : "");
+    near.setAttribute("d", lines(picked, lit.slice(1)));
+    overlay.replaceChildren(
+      ...lit.slice(0, 1).map((at) => svg("circle", { class: "ring", cx: spots[at][0], cy: spots[at][1], r: grown + 4 })),
+      ...placeNames(lit, size, grown + 4),
+    );
+    plot.classList.toggle("zoomed", zoom > 1);
+    byId("zoom-in").disabled = zoom === MOST_ZOOM;
+    byId("zoom-out").disabled = zoom === 1;
+  }
+
+  /** Boxes are [centre x, centre y, half width, half height]. */
+  function placeNames(lit, [width, height], gap) {
+    const inside = ([x, y, w, h]) => x >= w && y >= h && x + w <= width && y + h <= height;
+    const clear = (others) => ([x, y, w, h]) =>
+      !others.some((other) => Math.abs(x - other[0]) < w + other[2] && Math.abs(y - other[1]) < h + other[3]);
+    const visible = everyone.filter((at) => inside([...spots[at], 0, 0]));
+    const taken = [];
+    const clearOfDots = clear(visible.map((at) => [...spots[at], gap - 5, gap - 5]));
+    const texts = [];
+    for (const at of new Set([...lit, ...visible])) {
+      const [[x, y], w, h] = [spots[at], widths[at] / 2 + 1, fontSize * 0.6];
+      const sides = [[1, 0], [-1, 0], [0, -1], [0, 1], [0.9, -0.8], [-0.9, -0.8], [0.9, 0.8], [-0.9, 0.8]];
+      const free = sides.map(([dx, dy]) => [x + dx * (w + gap), y + dy * (h + gap), w, h]).filter(inside).filter(clear(taken));
+      const box = free.find(clearOfDots) ?? (few || lit.includes(at) ? free[0] : null);
+      if (!box) continue;
+      taken.push(box);
+      const text = svg("text", { x: box[0], y: box[1], "font-size": fontSize }, captions[at]);
+      if (few || lit.includes(at)) text.setAttribute("font-weight", 600);
+      else if (lit.length) text.setAttribute("fill-opacity", 0.6);
+      if (texts.push(text) === MOST_NAMES) break;
+    }
+    return texts;
+  }
+
+  function offset(event) {
+    const box = plot.getBoundingClientRect();
+    return [event.clientX - box.left, event.clientY - box.top];
+  }
+
+  function under(event) {
+    const [x, y] = offset(event);
+    const gaps = spots.map((spot) => Math.hypot(spot[0] - x, spot[1] - y));
+    const least = Math.min(...gaps);
+    return least < 26 ? gaps.indexOf(least) : null;
+  }
+
+  function zoomBy(factor, about = [plot.clientWidth / 2, plot.clientHeight / 2]) {
+    const next = clamp(zoom * factor, 1, MOST_ZOOM);
+    const size = [plot.clientWidth, plot.clientHeight];
+    centre = centre.map((at, axis) => at + ((about[axis] - size[axis] / 2) / scale) * (1 - zoom / next));
+    zoom = next;
+    draw();
+  }
+
+  let press = null;
+  plot.addEventListener("pointerdown", (event) => (press = { from: offset(event), centre, dragged: false }));
+  plot.addEventListener("pointermove", (event) => {
+    if (press && event.buttons && zoom > 1) {
+      const moved = offset(event).map((at, axis) => at - press.from[axis]);
+      press.dragged ||= Math.hypot(...moved) > 5;
+      centre = press.centre.map((at, axis) => at - moved[axis] / scale);
+      hideTip();
+      return draw();
+    }
+    const at = under(event);
+    plot.classList.toggle("over", at !== null);
+    if (at === null) hideTip();
+    else showTip(event, isolated(names[at]));
+  });
+  plot.addEventListener("pointerleave", hideTip);
+  plot.addEventListener("click", (event) => press?.dragged || onPick(under(event)));
+  plot.addEventListener("wheel", (event) => {
+    if (!event.ctrlKey) return; // A plain wheel scrolls the page; a trackpad's pinch sets ctrlKey.
+    event.preventDefault();
+    zoomBy(Math.exp(-clamp(event.deltaY, -40, 40) / 100), offset(event));
+  }, { passive: false });
+  byId("zoom-in").addEventListener("click", () => zoomBy(2, picked === null ? undefined : spots[picked]));
+  byId("zoom-out").addEventListener("click", () => zoomBy(0.5));
+  new ResizeObserver(draw).observe(plot);
+
+  return function mark(at) {
+    picked = at;
+    const size = [plot.clientWidth, plot.clientHeight];
+    if (at !== null && spots[at]?.some((place, axis) => place < 0 || place > size[axis])) centre = data.positions[at];
+    draw();
+  };
+}

@@ -1,0 +1,122 @@
+"""The map as a still figure for print: plain SVG with a legend and names that do not overlap."""
+
+import unicodedata
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from textkin.arrays import Array
+from textkin.report.groups import Group, assign_groups
+from textkin.report.templates import render
+
+if TYPE_CHECKING:
+    from textkin.report.report import Report
+
+MOST_NAMED = 120
+
+_WIDTH = 720
+_MARGIN = 56
+_LEGEND_SIZE = 14
+_LONGEST_NAME = 24
+_ANGLES = np.radians([0, 180, 270, 90, 315, 225, 45, 135, *np.arange(22.5, 360, 45)])
+_DIRECTIONS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
+_DISTANCES = np.array([0, 7, 15, 25, 38, 55, 75])
+
+
+class _Caption(NamedTuple):
+    text: str
+    x: float
+    y: float
+    leader: list[float] | None
+
+
+def draw_map(report: "Report") -> str:
+    """Return the SVG. Both axes have one scale, and names are left off past `MOST_NAMED`."""
+    names = [person.name for person in report.people]
+    labels = [person.label for person in report.people]
+    groups, markers = assign_groups(labels)
+    legend = _legend(groups, report.label) if any(labels) else []
+    spots = (report.positions - report.positions.min(axis=0)) * (_WIDTH / 2 - _MARGIN) + _MARGIN
+    spots[:, 0] += (_WIDTH - _MARGIN - spots[:, 0].max()) / 2
+    top = legend[-1][1] + 6 if legend else 0
+    spots[:, 1] += top
+    height = round(spots[:, 1].max()) + _MARGIN
+    radius = float(np.clip(15 / len(names) ** 0.28, 2.5, 7).round(1))
+    font_size = 14 if len(names) <= 30 else 10
+    frame = np.array([[2, top + 2], [_WIDTH - 2, height - 2]])
+    named = len(names) <= MOST_NAMED
+    return render(
+        "map.svg",
+        width=_WIDTH,
+        height=height,
+        radius=radius,
+        font_size=font_size,
+        dots=list(zip(spots.round(1).tolist(), (groups[at] for at in markers), strict=True)),
+        captions=_captions(names, spots, radius, font_size, frame) if named else [],
+        legend=legend,
+        legend_size=_LEGEND_SIZE,
+    )
+
+
+def _shorten(text: str) -> str:
+    return text if len(text) <= _LONGEST_NAME else text[: _LONGEST_NAME - 1] + "…"
+
+
+def _width(text: str, font_size: float) -> float:
+    """Estimate the width of a text in Helvetica, erring on the wide side."""
+
+    def ems(character: str) -> float:
+        if unicodedata.east_asian_width(character) in "WF":
+            return 1.25
+        if character in "mwMW@%…":
+            return 0.95
+        return 0.33 if character in "fijlrtI .,'" else 0.74 if character.isupper() else 0.59
+
+    return font_size * sum(map(ems, text))
+
+
+def _legend(groups: list[Group], heading: str | None) -> list[tuple[int, int, str, Group | None]]:
+    """Lay the entries out in lines along the top."""
+    entries: list[tuple[str, Group | None]] = [(_shorten(heading), None)] if heading else []
+    entries += [(f"{_shorten(group.name)} ({group.size})", group) for group in groups]
+    placed, x, y = [], 16, 26
+    for text, group in entries:
+        width = round(_width(text, _LEGEND_SIZE)) + (34 if group else 20)
+        if x + width > _WIDTH:
+            x, y = 16, y + 22
+        placed.append((x, y, text, group))
+        x += width
+    return placed
+
+
+def _captions(
+    names: Sequence[str], spots: Array, radius: float, font_size: int, frame: Array
+) -> list[_Caption]:
+    """Give each name, the most hemmed in first, the nearest place where it covers nothing.
+
+    A box is its centre and half its size. Thin boxes along each leader keep later names off it.
+    """
+    centres, halves = spots, np.full_like(spots, radius + 0.5)
+    crowding = np.exp(-np.linalg.norm(spots[:, None] - spots, axis=2) / 40).sum(axis=1)
+    distances = np.repeat(_DISTANCES, len(_DIRECTIONS))
+    directions = np.tile(_DIRECTIONS, (len(_DISTANCES), 1))
+    captions = {}
+    for at in np.argsort(-crowding, kind="stable"):
+        text = _shorten(names[at])
+        half = np.array([_width(text, font_size) / 2 + 0.5, font_size * 0.6])
+        ends = spots[at] + directions * (distances + radius + 2.5)[:, None]
+        places = ends + np.clip(directions * 1.5, -1, 1) * half
+        leaders = np.linspace(spots[at] + directions * (radius + 2.5), ends, 12, axis=1)
+        covered = (half + halves - np.abs(places[:, None] - centres)).clip(0).prod(axis=2)
+        crossed = (np.abs(leaders[:, :, None] - centres) < halves).all(axis=3).any(axis=1)
+        outside = ((places - half < frame[0]) | (places + half > frame[1])).any(axis=1)
+        cost = distances + 30 * crossed.sum(axis=1) + 50 * covered.sum(axis=1) + 1e6 * outside
+        best = cost.argmin()
+        trail = leaders[best] if distances[best] else np.empty((0, 2))
+        centres = np.vstack([centres, places[best], trail])
+        halves = np.vstack([halves, half, np.full_like(trail, 0.6)])
+        x, y = (places[best] + [0, font_size * 0.35]).round(1).tolist()
+        leader = np.r_[spots[at], ends[best]].round(1).tolist() if distances[best] else None
+        captions[at] = _Caption(text, x, y, leader)
+    return [captions[at] for at in range(len(names))]

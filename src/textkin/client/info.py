@@ -15,7 +15,6 @@ class PaperInfo:
     frequencies: str
     min_share: float
     max_vocabulary: int
-    max_vector_words: int
 
 
 @dataclass(frozen=True)
@@ -35,6 +34,8 @@ class ServerInfo:
         if not re.fullmatch("[0-9a-f]{64}", said["lexicon"]):
             raise ValueError
         paper = said["paper"]
+        if paper and not paper["embedding"].isascii():
+            raise ValueError
         return cls(
             protocols=tuple(said["protocols"]),
             public_url=server_address(said["public_url"]) if said["public_url"] else None,
@@ -45,7 +46,6 @@ class ServerInfo:
                 frequencies=str(paper["frequencies"]),
                 min_share=float(paper["min_share"]),
                 max_vocabulary=int(paper["max_vocabulary"]),
-                max_vector_words=int(paper["max_vector_words"]),
             )
             if paper
             else None,

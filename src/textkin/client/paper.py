@@ -6,15 +6,15 @@ import json
 import secrets
 import struct
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from textkin.client.client import Client
 from textkin.client.http import is_local
-from textkin.client.info import PaperInfo
 from textkin.errors import InvalidValue, TooLittleText
 from textkin.match import PaperSignature
-from textkin.match.errors import ServerRefused, UnknownAccount
+from textkin.match.errors import UnknownAccount
 from textkin.match.paper import MAX_SIGNATURE_WORDS, choose_words
 from textkin.saved import SavedFormat
 from textkin.transport.packing import PlainSignature
@@ -30,8 +30,8 @@ class _State:
     """`vocabulary` hashes what the server holds, and `inputs` all that went into `signature`."""
 
     server: str
-    token: str = field(repr=False)
-    decoy_key: str = field(repr=False)
+    token: str = field(default="", repr=False)
+    decoy_key: str = field(default_factory=secrets.token_hex, repr=False)
     vocabulary: str = ""
     inputs: str = ""
     signature: bytes = field(default=b"", repr=False)
@@ -66,9 +66,9 @@ class PaperAccount:
         self._client = client
         self._connection = client.connection
         self._save = save
-        self._state = _State.from_bytes(saved, name) if saved else None
         address = self._connection.address
-        if self._state and self._state.server != address:
+        self._state = _State.from_bytes(saved, name) if saved else _State(address)
+        if self._state.server != address:
             raise InvalidValue(f"{name} belongs to another server than {address}: use that one.")
         if address.lower().startswith("http://") and not is_local(address):
             raise InvalidValue(
@@ -83,12 +83,11 @@ class PaperAccount:
         """
         limit = self._client.paper_info().max_vocabulary
         words = sorted(sorted(bag, key=lambda word: (-bag[word], word))[:limit])
-        if self._state:
-            try:
-                return self._submit(self._state, words)
-            except UnknownAccount:
-                pass
-        return self._submit(self._register(), words)
+        if self._state.token:
+            with suppress(UnknownAccount):
+                return self._submit(words)
+        self._register()
+        return self._submit(words)
 
     def signature(self, bag: Mapping[str, int], *, k: int = PAPER_K) -> PaperSignature:
         """Return the signature of the `k` words with the highest tf-idf.
@@ -97,52 +96,37 @@ class PaperAccount:
         """
         if not 0 < k <= MAX_SIGNATURE_WORDS:
             raise InvalidValue(f"k is {k}: choose from 1 to {MAX_SIGNATURE_WORDS}.")
-        needed = min(k, MIN_SIGNATURE_WORDS)
-        _require_words(len(bag), needed)
         paper = self._client.paper_info()
         inputs = _digest([paper.embedding, paper.frequencies, k, sorted(bag.items())])
-        if not self._state or self._state.inputs != inputs:
-            frequencies, users = self.submit(bag)
-            assert self._state
-            lexicon = self._client.unchecked_lexicon()
-            key = self._state.decoy_key.encode()
-            weights, asked = choose_words(
-                bag, frequencies, users, lexicon, key=key, k=k, p_min=paper.min_share
-            )
-            _require_words(len(weights), needed)
-            vectors, embedding = self._fetch_vectors(asked, paper, self._state.token)
-            known = [word for word in weights if any(vectors[word])]
-            _require_words(len(known), needed)
-            made = PlainSignature.of(
-                [vectors[word] for word in known], [weights[w] for w in known], model=embedding
-            )
-            self._keep(replace(self._state, inputs=inputs, signature=made.pack()))
+        if self._state.inputs != inputs:
+            signature = self._sign(bag, k, paper.min_share).pack()
+            self._change(inputs=inputs, signature=signature)
         return PaperSignature.from_bytes(self._state.signature)
 
     def leave(self) -> None:
         """Have the server erase the account and its vocabulary, then forget it here."""
-        if self._state:
+        if self._state.token:
             self._connection.request("DELETE", "users/me", token=self._state.token)
             self._save(b"")
-            self._state = None
+            self._state = _State(self._state.server)
 
-    def _register(self) -> _State:
+    def _register(self) -> None:
         with self._connection.reading():
             token = json.loads(self._connection.request("POST", "users"))["token"]
             if not (token.isascii() and token.isprintable()):
                 raise ValueError
-        key = self._state.decoy_key if self._state else secrets.token_hex(32)
-        # Saved before any word is sent, so that no vocabulary is left without its token.
-        return self._keep(_State(self._connection.address, token, key))
+        self._state = replace(self._state, token=token, vocabulary="")
 
-    def _submit(self, state: _State, words: list[str]) -> tuple[dict[str, int], int]:
-        request, vocabulary = self._connection.request, _digest(words)
-        if vocabulary == state.vocabulary:
-            body = request("GET", "users/me/frequencies", token=state.token)
+    def _submit(self, words: list[str]) -> tuple[dict[str, int], int]:
+        request, token, vocabulary = self._connection.request, self._state.token, _digest(words)
+        if vocabulary == self._state.vocabulary:
+            body = request("GET", "users/me/frequencies", token=token)
         else:
-            self._keep(replace(state, vocabulary="", inputs=""))  # Unknown, should this fail.
-            body = request("PUT", "users/me/vocabulary", {"words": words}, token=state.token)
-            self._keep(replace(state, vocabulary=vocabulary, inputs=""))
+            # Saved first: no word may be sent under a token that could be lost, and should the
+            # request fail, it is not known which vocabulary the server holds.
+            self._change(vocabulary="", inputs="")
+            body = request("PUT", "users/me/vocabulary", {"words": words}, token=token)
+            self._change(vocabulary=vocabulary)
         with self._connection.reading():
             said = json.loads(body)
             users, frequencies = said["users"], said["frequencies"]
@@ -151,24 +135,34 @@ class PaperAccount:
                 raise ValueError
             return frequencies, users
 
-    def _fetch_vectors(
-        self, words: list[str], paper: PaperInfo, token: str
-    ) -> tuple[dict[str, tuple[float, ...]], str]:
-        if len(words) > paper.max_vector_words:
-            raise ServerRefused("The server gives too few vectors at once: use a smaller k.")
+    def _sign(self, bag: Mapping[str, int], k: int, p_min: float) -> PlainSignature:
+        needed = min(k, MIN_SIGNATURE_WORDS)
+        _require_words(len(bag), needed)  # Before anything is disclosed in vain.
+        frequencies, users = self.submit(bag)
+        lexicon, key = self._client.unchecked_lexicon(), self._state.decoy_key.encode()
+        weights, asked = choose_words(bag, frequencies, users, lexicon, key=key, k=k, p_min=p_min)
+        _require_words(len(weights), needed)
+        vectors, embedding = self._fetch_vectors(asked)
+        known = {word: weight for word, weight in weights.items() if any(vectors[word])}
+        _require_words(len(known), needed)
+        rows = [vectors[word] for word in known]
+        return PlainSignature.of(rows, list(known.values()), model=embedding)
+
+    def _fetch_vectors(self, words: list[str]) -> tuple[dict[str, tuple[float, ...]], str]:
+        token = self._state.token
         body = self._connection.request("POST", "users/me/vectors", {"words": words}, token=token)
         with self._connection.reading():
             said = json.loads(body)
             data = base64.b64decode(said["vectors"])
-            if not data or len(data) != 2 * len(words) * said["dimensions"]:
+            if not data or len(data) != 2 * len(words) * int(said["dimensions"]):
                 raise ValueError
             rows = struct.iter_unpack(f"<{len(data) // len(words) // 2}e", data)
             return dict(zip(words, rows, strict=True)), said["embedding"]
 
-    def _keep(self, state: _State) -> _State:
+    def _change(self, **values: Any) -> None:
+        state = replace(self._state, **values)
         self._save(state.to_bytes())
         self._state = state
-        return state
 
 
 def _require_words(count: int, needed: int) -> None:

@@ -19,6 +19,11 @@ DECOYS_PER_WORD = 4
 MAX_SIGNATURE_WORDS = 400
 """Bounds the time that a partner's signature can take in the uncompiled solver."""
 
+PAPER_READING = (
+    "1 means the same typical words, used in the same shares. What lower scores mean depends on "
+    "the server's embedding, so compare this one only with others from the same server."
+)
+
 _LENGTH = 4
 
 

@@ -1,0 +1,98 @@
+"""Backups: a gzipped SQLite database, whichever database they come from or go back into.
+
+The checksum of gzip finds damage, and the migrations bring an old backup up to date.
+Mailboxes are left out, as they last minutes.
+"""
+
+import gzip
+import shutil
+import tempfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from sqlalchemy import Connection, delete, func, inspect, select
+
+from textkin.errors import DamagedFile, InvalidValue
+from textkin.files import private_file
+from textkin.server.database import Database, DatabaseUnavailable, sqlite_url
+from textkin.server.tables import accounts, totals, words
+
+_KEPT = (totals, accounts, words)
+
+
+def back_up(database: Database, path: Path) -> int:
+    """Save the database as it is at one moment, while servers run; return how many accounts."""
+    if not _has_tables(database):
+        raise InvalidValue(
+            f"{database.name} holds no textkin server's data: "
+            "give the --data or --database that the server uses."
+        )
+    if database.file and path.resolve() == database.file.resolve():
+        raise InvalidValue(f"{path} is the database itself: give the backup another name.")
+    database.migrate()
+    with private_file(path) as stream, _scratch_file(path.parent) as plain:
+        with Database(sqlite_url(plain)) as copy:
+            copy.migrate()
+            with database.reading() as source, copy.writing() as target:
+                saved = _copy(source, target)
+        with plain.open("rb") as unpacked, gzip.GzipFile("", "wb", 1, stream, 0) as packed:
+            shutil.copyfileobj(unpacked, packed)
+    return saved
+
+
+def restore(database: Database, path: Path, *, replace: bool = False) -> int:
+    """Put back a backup, all or nothing; return how many accounts."""
+    with _scratch_file(None) as plain, _opened_backup(path, plain) as copy:
+        database.migrate()
+        with copy.reading() as source, database.writing() as target:
+            target.execute(select(totals).with_for_update())
+            if not replace and (present := _count_accounts(target)):
+                raise InvalidValue(
+                    f"{database.name} already has accounts ({present}): "
+                    "add --replace to erase them and restore the backup."
+                )
+            for table in _KEPT:
+                target.execute(delete(table))
+            return _copy(source, target)
+
+
+@contextmanager
+def _scratch_file(folder: Path | None) -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix=".textkin-", dir=folder) as scratch:
+        yield Path(scratch, "backup.sqlite")
+
+
+@contextmanager
+def _opened_backup(path: Path, plain: Path) -> Iterator[Database]:
+    with Database(sqlite_url(plain), name=str(path)) as copy:
+        try:
+            with gzip.open(path) as packed, plain.open("wb") as unpacked:
+                shutil.copyfileobj(packed, unpacked)
+            is_backup = _has_tables(copy)
+        except (gzip.BadGzipFile, EOFError, zlib.error, DatabaseUnavailable):
+            is_backup = False
+        if not is_backup:
+            raise DamagedFile(f"{path} is damaged or is not a textkin backup: give another one.")
+        copy.migrate()
+        yield copy
+
+
+def _has_tables(database: Database) -> bool:
+    if database.file and not database.file.exists():
+        return False
+    with database.reading() as connection:
+        return inspect(connection).has_table(totals.name)
+
+
+def _copy(source: Connection, target: Connection) -> int:
+    for table in _KEPT:
+        rows = source.execute(select(table).execution_options(yield_per=500))
+        for part in rows.mappings().partitions():
+            target.execute(table.insert(), [dict(row) for row in part])
+    return _count_accounts(target)
+
+
+def _count_accounts(connection: Connection) -> int:
+    return connection.execute(select(func.count()).select_from(accounts)).scalar_one()

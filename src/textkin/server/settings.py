@@ -1,0 +1,109 @@
+"""What an operator chooses, and the limits that are fixed."""
+
+import ipaddress
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from textkin.errors import InvalidValue
+
+MAX_ENVELOPE_BYTES = 256 * 1024
+MAX_VOCABULARY_BYTES = 4 * 1024 * 1024
+MAX_VOCABULARY = 100_000
+MAX_VECTOR_WORDS = 2_000
+MAX_WAIT_SECONDS = 30
+
+
+@dataclass(frozen=True, kw_only=True)
+class RelaySettings:
+    """The seconds that a mailbox lasts, how many may exist, and how many an address may open."""
+
+    lifetime: int = 900
+    max_mailboxes: int = 50_000
+    rate_limit: int = 2_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class PaperSettings:
+    """How the paper's backend publishes counts and hands out vectors."""
+
+    min_share: float = 0.05
+    batch: int = 10
+    jitter: float = 0.05
+    quota: int = 5_000
+    reference_users: bool = True
+
+    def __post_init__(self) -> None:
+        if not (0 <= self.min_share <= 1 and 0 <= self.jitter <= 1):
+            raise InvalidValue("--min-share and --jitter are fractions: give numbers from 0 to 1.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Listener:
+    """Where the server listens, and how it is reached from outside."""
+
+    host: str = "127.0.0.1"
+    port: int = 8000
+    public_url: str | None = None
+    tls_cert: Path | None = None
+    tls_key: Path | None = None
+    trusted_proxy: list[str] | None = None
+    workers: int = 1
+
+    def __post_init__(self) -> None:
+        if self.tls_key and not self.tls_cert:
+            raise InvalidValue("--tls-key needs its certificate: add --tls-cert.")
+        if self.public_url is not None and not _is_base_url(self.public_url):
+            raise InvalidValue(
+                f"--public-url {self.public_url} is not a plain web address: "
+                "write it like https://match.example.org."
+            )
+        for proxy in self.trusted_proxy or ():
+            try:
+                ipaddress.ip_network(proxy)
+            except ValueError:
+                raise InvalidValue(
+                    f"--trusted-proxy {proxy} is not an IP address or network: "
+                    "write it like 127.0.0.1 or 10.0.0.0/24."
+                ) from None
+
+    @property
+    def link_base(self) -> str | None:
+        """The public URL with one slash at its end."""
+        return self.public_url and self.public_url.rstrip("/") + "/"
+
+    def warning(self) -> str | None:
+        """Say why links will not reach a phone, or not safely, if that is so."""
+        public = urlsplit(self.public_url or "")
+        if _is_loopback(public.hostname or self.host):
+            return (
+                "Links from this server open only on this computer, and cannot reach a phone: "
+                "for that, serve it over HTTPS and give --public-url (see docs/server.md)."
+            )
+        if public.scheme == "http" or not (public.scheme or self.tls_cert):
+            return (
+                "Links from this server use plain HTTP, so others on the network could alter the "
+                "page that reads people's messages: serve it over HTTPS (see docs/server.md)."
+            )
+        if not self.public_url:
+            return (
+                "Links will name the address that the inviter used, which a phone may not reach: "
+                "give --public-url."
+            )
+        return None
+
+
+def _is_base_url(url: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        has_place = bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        return False
+    return has_place and parts.scheme in ("http", "https") and not set(url) & set("?#@ ")
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"

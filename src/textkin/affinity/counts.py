@@ -24,6 +24,17 @@ class Counts:
         """Each sender's number of words."""
         return np.asarray(self.matrix.sum(axis=1))
 
+    @cached_property
+    def frequencies(self) -> Array:
+        """Each word's number of senders."""
+        return np.bincount(self.matrix.indices, minlength=len(self.words))
+
+    def shares(self) -> csr_array:
+        """Return the matrix with each row divided by its total."""
+        shares = self.matrix.astype(np.float64)
+        shares.data /= np.repeat(self.totals, np.diff(shares.indptr))
+        return shares
+
     def bag(self, row: int) -> dict[str, int]:
         """Return one sender's bag of words."""
         span = slice(*self.matrix.indptr[row : row + 2])
@@ -38,3 +49,13 @@ class Counts:
     def places(self, positions: Mapping[str, int]) -> Array:
         """Return each word's position in another vocabulary, or -1."""
         return np.array([positions.get(word, -1) for word in self.words], dtype=np.intp)
+
+    def over(self, positions: Mapping[str, int]) -> csr_array:
+        """Return the matrix with another vocabulary's columns; other words are left out."""
+        places = self.places(positions)
+        known = np.flatnonzero(places >= 0)
+        ones = np.ones(len(known), dtype=self.matrix.dtype)
+        moves = csr_array((ones, (known, places[known])), shape=(len(places), len(positions)))
+        moved = self.matrix @ moves
+        moved.sort_indices()
+        return moved

@@ -24,6 +24,15 @@ class Embedding:
     table: Array
     buckets: Array
 
+    @classmethod
+    def of(cls, words: Sequence[str], table: Array, buckets: Array | None = None) -> "Embedding":
+        """Keep the arrays at half precision."""
+        buckets = table[:0] if buckets is None else buckets
+        return cls(words, table.astype(np.float16), buckets.astype(np.float16))
+
+    def __contains__(self, word: str) -> bool:
+        return word in self._rows
+
     @cached_property
     def _rows(self) -> dict[str, int]:
         return {word: row for row, word in enumerate(self.words)}

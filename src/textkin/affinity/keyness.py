@@ -1,58 +1,49 @@
 """Choose and weigh each sender's characteristic words."""
 
+from collections.abc import Iterable, Iterator
+
 import numpy as np
 
 from textkin.affinity.counts import Counts
-from textkin.affinity.language import identify, stop_words, word_rates
+from textkin.arrays import Array
 from textkin.words.lexicon import RATE_UNIT, Lexicon
 from textkin.words.tfidf import top_words
 
-
-def corpus_lexicon(counts: Counts, language: str | None) -> Lexicon:
-    """Return a corpus's lexicon."""
-    language = language or identify(
-        dict(zip(counts.words, counts.matrix.sum(axis=0).tolist(), strict=True))
-    )
-    prior = word_rates(language)
-    rates = (
-        counts.matrix.T @ (1 / counts.totals)
-        + 4 * np.array([prior.get(w, 0) for w in counts.words])
-    ) / (len(counts.senders) + 4)
-    order = np.argsort(-rates, kind="stable")
-    frequencies = np.bincount(counts.matrix.indices, minlength=len(counts.words))
-    return Lexicon(
-        language,
-        tuple(counts.words[i] for i in order),
-        tuple(np.ceil(rates[order] * RATE_UNIT).astype(int).tolist()),
-        tuple(frequencies[order].tolist()),
-        len(counts.senders),
-        stop_words(language),
-    )
+_DAMPING = 5
 
 
-def key_words(counts: Counts, lexicon: Lexicon, k: int) -> list[dict[str, float]]:
-    """Return the words that each sender uses most beyond expectation."""
-    rates = np.array([*lexicon.rates, 0])[counts.places(lexicon.positions)] / RATE_UNIT
-    chosen = []
-    for row, total in enumerate(counts.totals):
+def key_words(
+    counts: Counts, rows: Iterable[int], lexicon: Lexicon, salience: Array, k: int
+) -> Iterator[dict[str, float]]:
+    """Yield, for each row, the `k` words of the lexicon that it uses most beyond expectation.
+
+    A word's weight is its salience times log((count + 5) / (expected + 5)); the weights sum to 1.
+    """
+    places = counts.places(lexicon.positions)
+    rates = np.array([*lexicon.rates, 0])[places] / RATE_UNIT
+    salience = np.append(salience, 0)[places]
+    for row in rows:
         span = slice(*counts.matrix.indptr[row : row + 2])
         columns = counts.matrix.indices[span]
-        keyness = np.sqrt(counts.matrix.data[span]) - np.sqrt(total * rates[columns])
+        expected = counts.totals[row] * rates[columns]
+        ratios = (counts.matrix.data[span] + _DAMPING) / (expected + _DAMPING)
+        keyness = np.log(ratios) * salience[columns]
         best = np.argsort(-keyness, kind="stable")[:k]
         best = best[keyness[best] > 0]
-        chosen.append(
-            {counts.words[columns[at]]: float(keyness[at] / keyness[best].sum()) for at in best}
-        )
-    return chosen
+        words = [counts.words[column] for column in columns[best]]
+        yield dict(zip(words, (keyness[best] / keyness[best].sum()).tolist(), strict=True))
 
 
-def paper_words(counts: Counts, lexicon: Lexicon, k: int) -> list[dict[str, float]]:
-    """Return the paper's choice, with these senders added to the lexicon's documents."""
-    seed = np.array([*lexicon.frequencies, 0])[counts.places(lexicon.positions)]
-    joined = seed + np.bincount(counts.matrix.indices, minlength=len(counts.words))
-    frequencies = dict(zip(counts.words, joined.tolist(), strict=True))
-    documents = lexicon.documents + len(counts.senders)
-    return [
-        top_words(counts.bag(row), frequencies, documents, k=k, stop_words=lexicon.stop_words)
-        for row in range(len(counts.senders))
-    ]
+def paper_words(
+    counts: Counts, rows: Iterable[int], seed: Lexicon, k: int, *, joining: bool
+) -> Iterator[dict[str, float]]:
+    """Yield the paper's choice for each row.
+
+    Senders who are `joining` add to the seed's document frequencies, as in equation 2.
+    """
+    known = np.array([*seed.frequencies, 0])[counts.places(seed.positions)]
+    totals = known + joining * counts.frequencies
+    frequencies = dict(zip(counts.words, totals.tolist(), strict=True))
+    documents = seed.documents + joining * len(counts.senders)
+    for row in rows:
+        yield top_words(counts.bag(row), frequencies, documents, k=k, stop_words=seed.stop_words)

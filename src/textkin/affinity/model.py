@@ -1,118 +1,191 @@
 """A lexicon and an embedding, which together turn messages into signatures."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from textkin.affinity.corpus import MIN_WORDS, corpus_lexicon, language_of
 from textkin.affinity.counting import count
 from textkin.affinity.counts import Counts
 from textkin.affinity.embedding import Embedding
-from textkin.affinity.keyness import corpus_lexicon, key_words, paper_words
+from textkin.affinity.keyness import key_words, paper_words
 from textkin.affinity.language import in_language
-from textkin.affinity.recipe import DEFAULT_K, Preset, Recipe
+from textkin.affinity.recipe import Recipe
+from textkin.affinity.signature import Signature
 from textkin.affinity.stock import stock_lexicon
 from textkin.affinity.training import train_fasttext
-from textkin.affinity.usage import DIMENSIONS, usage_embedding
+from textkin.affinity.usage import DIMENSIONS, salience, usage_embedding, usage_factors
+from textkin.affinity.vector_files import read_vectors
 from textkin.arrays import Array, from_parts, to_parts
-from textkin.errors import TooLittleText
+from textkin.errors import InvalidValue, TooLittleText
 from textkin.files import StrPath, write_private
 from textkin.messages.message import Message
+from textkin.progress import Progress, silent
 from textkin.saved import SavedFormat
-from textkin.words.lexicon import Lexicon
-from textkin.words.tfidf import PAPER_K
+from textkin.words.lexicon import RATE_UNIT, Lexicon
 
-if TYPE_CHECKING:
-    from textkin.affinity.signature import Signature
-
-MIN_WORDS = 100
 _FORMAT = SavedFormat("model", 1)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Model:
-    """A lexicon and an embedding."""
+    """What signatures are made with. It holds its corpus's words, so it is private.
+
+    For each word of the lexicon, `centre` is the typical sender's square-root rate and `salience`
+    how much the word says about likeness. A model made for one analysis `has_senders`: those
+    being scored are already among its documents.
+    """
 
     lexicon: Lexicon
     embedding: Embedding
-    preset: Preset = "default"
-    k: int = DEFAULT_K
+    centre: Array
+    salience: Array
+    recipe: Recipe
+    has_senders: bool = False
 
     @classmethod
-    def fit(cls, messages: Iterable[Message], recipe: Recipe | None = None) -> "Model":
-        """Build a model from a corpus."""
+    def fit(
+        cls,
+        messages: Iterable[Message],
+        recipe: Recipe | None = None,
+        *,
+        workers: int | None = None,
+        progress: Progress = silent,
+    ) -> "Model":
+        """Build a model from a corpus, with no labels and no download."""
         recipe = recipe or Recipe()
-        kept = list(messages)
-        paper = recipe.preset == "paper"
-        if paper:
-            kept = in_language(kept, recipe.language)
-        counts = count(kept)
-        counts = counts.select(np.flatnonzero(counts.totals))
-        if not counts.senders:
+        kept = kept_messages(messages, recipe)
+        counts = count(kept, workers=workers, progress=progress)
+        return cls.from_counts(counts, kept, recipe, progress)
+
+    @classmethod
+    def from_counts(
+        cls, counts: Counts, messages: Iterable[Message], recipe: Recipe, progress: Progress
+    ) -> "Model":
+        """Build a model from counted messages, which only the paper preset reads again."""
+        if not counts.matrix.nnz:
             raise TooLittleText("These messages hold no words: give a longer export.")
-        embedding = train_fasttext([m.text for m in kept]) if paper else usage_embedding(counts)
-        k = recipe.k or (PAPER_K if paper else DEFAULT_K)
-        return cls(
-            corpus_lexicon(counts, recipe.language), embedding, recipe.preset or "default", k
-        )
+        progress("Fitting the model", 0, None)
+        lexicon, centre = corpus_lexicon(counts, recipe.language or language_of(counts))
+        factors = usage_factors(counts, lexicon)
+        weights = salience(factors, lexicon)
+        if recipe.vectors is not None:
+            embedding = read_vectors(recipe.vectors, lexicon)
+            weights *= [word in embedding for word in lexicon.words]
+        elif recipe.preset == "paper":
+            embedding = train_fasttext(message.text for message in messages)
+        else:
+            embedding = usage_embedding(factors, lexicon)
+        settled = replace(recipe, vectors=None, language=lexicon.language)
+        return cls(lexicon, embedding, centre, weights, settled)
 
     @classmethod
     def stock(cls, language: str) -> "Model":
-        """Return a language's stock lexicon, with vectors that only tell words apart."""
-        nothing = np.empty((0, DIMENSIONS), np.float16)
-        return cls(stock_lexicon(language), Embedding([], nothing, nothing))
+        """Return a language's corpus-free model, whose vectors only tell words apart."""
+        lexicon = stock_lexicon(language)
+        centre = np.sqrt(np.array(lexicon.rates) / RATE_UNIT).astype(np.float32)
+        embedding = Embedding.of([], np.empty((0, DIMENSIONS)))
+        return cls(
+            lexicon, embedding, centre, np.ones_like(centre), Recipe(language=lexicon.language)
+        )
+
+    def using(self, recipe: Recipe) -> "Model":
+        """Return the same model with the choices that `recipe` makes put before its own."""
+        if recipe.vectors is not None:
+            raise InvalidValue("A saved model has its own vectors: give a model or vectors.")
+        chosen = {name: value for name, value in vars(recipe).items() if value is not None}
+        return replace(self, recipe=replace(self.recipe, **chosen))
 
     @cached_property
     def digest(self) -> str:
-        """Names the embedding: only signatures with the same digest can be compared."""
-        return hashlib.blake2b(self._to_bytes(), digest_size=16).hexdigest()
+        """Names the lexicon and embedding: signatures with different digests cannot be compared."""
+        digest = hashlib.sha256()
+        for part in self._parts().values():
+            digest.update(part)
+        return digest.hexdigest()[:32]
 
     def vectors(self, words: Sequence[str]) -> Array:
         """Return a row for each word, seen or unseen."""
         return self.embedding.vectors(words)
 
-    def characteristic(self, counts: Counts) -> list[dict[str, float]]:
-        """Return each sender's signature words and weights."""
-        return (paper_words if self.preset == "paper" else key_words)(counts, self.lexicon, self.k)
+    def characteristic(
+        self, counts: Counts, rows: Iterable[int] | None = None
+    ) -> list[dict[str, float]]:
+        """Return the signature words and weights of every sender, or of those at `rows`."""
+        rows = range(len(counts.senders)) if rows is None else rows
+        k = self.recipe.size
+        if self.recipe.preset == "paper":
+            return list(paper_words(counts, rows, self.lexicon, k, joining=not self.has_senders))
+        return list(key_words(counts, rows, self.lexicon, self.salience, k))
 
-    def signatures(self, chosen: Sequence[dict[str, float]]) -> list["Signature"]:
+    def signatures(self, chosen: Iterable[Mapping[str, float]]) -> list[Signature]:
         """Return a signature for each result of `characteristic`."""
-        from textkin.affinity.signature import Signature
-
         return [
-            Signature(self.vectors(list(w)), list(w.values()), model=self.digest) for w in chosen
+            Signature(self.vectors(list(words)), list(words.values()), model=self.digest)
+            for words in chosen
         ]
 
-    def sign(self, messages: Iterable[Message]) -> "Signature":
+    def sign(self, messages: Iterable[Message]) -> Signature:
         """Return the signature of some messages, taken as one person's."""
-        counts = count(message._replace(sender="") for message in messages)
-        return self.signatures(self.characteristic(counts))[0]
+        counts = count(m._replace(sender="") for m in kept_messages(messages, self.recipe))
+        total = int(counts.totals.sum())
+        if total < MIN_WORDS:
+            raise TooLittleText(
+                f"These messages hold {total} words in the model's language and a signature "
+                f"needs {MIN_WORDS}: give a longer export."
+            )
+        chosen = self.characteristic(counts)
+        if not chosen[0]:
+            raise TooLittleText("The model knows none of these words: give one for their language.")
+        return self.signatures(chosen)[0]
+
+    def _parts(self) -> dict[str, bytes]:
+        arrays = {
+            "vectors": self.embedding.table,
+            "buckets": self.embedding.buckets,
+            "centre": self.centre,
+            "salience": self.salience,
+        }
+        words = "\n".join(self.embedding.words).encode()
+        return {"lexicon": self.lexicon.to_bytes(), "words.txt": words, **to_parts(arrays)}
+
+    def to_bytes(self) -> bytes:
+        """Return the model file."""
+        return _FORMAT.pack({"recipe": vars(self.recipe)}, self._parts())
+
+    @classmethod
+    def from_bytes(cls, data: bytes, name: str = "The model") -> "Model":
+        """Read a model file, or raise `DamagedFile` about `name`."""
+        with _FORMAT.unpack(data, name) as (header, parts):
+            arrays = from_parts(parts)
+            lexicon = Lexicon.from_bytes(parts["lexicon"], name)
+            words = parts["words.txt"].decode().split()
+            table, buckets = arrays["vectors"], arrays["buckets"]
+            centre, weights = arrays["centre"], arrays["salience"]
+            if table.shape != (len(words), buckets.shape[1]) or not (
+                centre.shape == weights.shape == (len(lexicon.words),)
+            ):
+                raise ValueError
+            embedding = Embedding(words, table, buckets)
+            return cls(lexicon, embedding, centre, weights, Recipe(**header["recipe"]))
 
     def save(self, path: StrPath) -> None:
-        """Write the model, for its owner's eyes only."""
-        write_private(path, self._to_bytes())
-
-    def _to_bytes(self) -> bytes:
-        parts = to_parts({"vectors": self.embedding.table, "buckets": self.embedding.buckets})
-        parts["words.txt"] = "\n".join(self.embedding.words).encode()
-        parts["lexicon"] = self.lexicon.to_bytes()
-        return _FORMAT.pack({"preset": self.preset, "k": self.k}, parts)
+        """Write the model file, for its owner only."""
+        write_private(path, self.to_bytes())
 
     @classmethod
     def load(cls, path: StrPath) -> "Model":
-        """Read a saved model."""
-        with _FORMAT.unpack(Path(path).read_bytes(), str(path)) as (header, parts):
-            arrays = from_parts(parts)
-            embedding = Embedding(
-                parts["words.txt"].decode().split(), arrays["vectors"], arrays["buckets"]
-            )
-            return cls(
-                Lexicon.from_bytes(parts["lexicon"], str(path)),
-                embedding,
-                header["preset"],
-                header["k"],
-            )
+        """Open a file that `save` wrote."""
+        return cls.from_bytes(Path(path).read_bytes(), str(path))
+
+
+def kept_messages(messages: Iterable[Message], recipe: Recipe) -> Iterable[Message]:
+    """Apply the recipe's language filter; a stream stays one unless it must be read twice."""
+    paper = recipe.preset == "paper"
+    if paper if recipe.only_language is None else recipe.only_language:
+        return in_language(messages, recipe.language)
+    return list(messages) if paper else messages

@@ -2,40 +2,27 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
-from textkin.affinity.counting import count
-from textkin.affinity.model import MIN_WORDS, Model
+from textkin.affinity.cohort import Cohort
+from textkin.affinity.methods import Described
+from textkin.affinity.methods import Link as Link
+from textkin.affinity.model import Model
 from textkin.affinity.recipe import Method, Recipe
 from textkin.arrays import Array
-from textkin.errors import TooLittleText
-from textkin.messages.message import Message
+from textkin.messages import Message, find_sender
 from textkin.progress import Progress, silent
 
 
-class Link(NamedTuple):
-    """A word of each of two senders, and the share of their score that the two carry."""
-
-    first: str
-    second: str
-    share: float
-
-
 @dataclass(frozen=True, eq=False, repr=False)
-class Network:
-    """The similarities of all pairs."""
+class Network(Cohort):
+    """A cohort with `similarities`, from 0 to 1, for all pairs of its `senders`."""
 
-    senders: Sequence[str]
     similarities: Array
-    method: Method
-    model: Model
-    messages: Mapping[str, int]
-    words: Mapping[str, int]
-    too_little: Sequence[str]
-    min_words: int
-    _chosen: Sequence[dict[str, float]]
+    _described: Described
 
     @classmethod
     def of(
@@ -46,39 +33,59 @@ class Network:
         method: Method = "wmd",
         model: Model | None = None,
         workers: int | None = None,
+        scheduler: str | None = None,
         progress: Progress = silent,
     ) -> "Network":
-        """Score all pairs."""
-        from textkin.affinity.distance import distance_matrix
-
-        kept = list(messages)
-        model = model or Model.fit(kept, recipe)
-        counts = count(kept)
-        scored = counts.select(np.flatnonzero(counts.totals >= MIN_WORDS))
-        if len(scored.senders) < 2:
-            raise TooLittleText("Fewer than two senders have enough text.")
-        chosen = model.characteristic(scored)
-        distances = distance_matrix(model.signatures(chosen), workers, progress=progress)
-        return cls(
-            scored.senders,
-            1 - distances / 2,
-            method,
-            model,
-            dict(zip(counts.senders, counts.messages.tolist(), strict=True)),
-            dict(zip(counts.senders, counts.totals.tolist(), strict=True)),
-            [s for s in counts.senders if s not in scored.senders],
-            MIN_WORDS,
-            chosen,
+        """Score all pairs, with a given model or one fitted on these messages."""
+        cohort = Cohort.of(
+            messages,
+            recipe,
+            method=method,
+            model=model,
+            workers=workers,
+            scheduler=scheduler,
+            progress=progress,
         )
+        return cls.from_cohort(cohort, workers=workers, progress=progress)
+
+    @classmethod
+    def from_cohort(
+        cls, cohort: Cohort, *, workers: int | None = None, progress: Progress = silent
+    ) -> "Network":
+        """Score all pairs of a cohort."""
+        cohort.require_pair()
+        described = cohort.describe()
+        scores = described.similarities(workers=workers, progress=progress)
+        scores = np.minimum(scores, scores.T)  # Rounding can differ between the two triangles.
+        np.fill_diagonal(scores, 1)
+        return cls(**vars(cohort), similarities=scores, _described=described)
+
+    def nearest(self, sender: str, n: int = 5) -> list[tuple[str, float]]:
+        """Return the `n` senders most like one, with their similarities."""
+        row = self._row(sender)
+        order = np.argsort(-self.similarities[row], kind="stable")
+        others = order[order != row][:n]
+        return [(self.senders[other], float(self.similarities[row, other])) for other in others]
 
     def characteristic(self, sender: str, n: int = 20) -> dict[str, float]:
         """Return the words that most set a sender apart, with their weights; no stop words."""
-        chosen = self._chosen[self.senders.index(sender)]
-        return dict([x for x in chosen.items() if x[0] not in self.model.lexicon.stop_words][:n])
+        chosen = self._chosen[self._row(sender)].items()
+        stop_words = self.model.lexicon.stop_words
+        return dict(islice((pair for pair in chosen if pair[0] not in stop_words), n))
 
     def explain(self, first: str, second: str, n: int = 10) -> list[Link]:
-        """Return the words that carry most of a pair's score."""
-        a, b = (self._chosen[self.senders.index(sender)] for sender in (first, second))
-        return sorted((Link(w, w, min(a[w], b[w])) for w in a if w in b), key=lambda x: -x.share)[
-            :n
-        ]
+        """Return the words that carry most of a pair's score; no stop words."""
+        links = self._described.links(self._row(first), self._row(second))
+        stop_words = self.model.lexicon.stop_words
+        return list(islice((link for link in links if stop_words.isdisjoint(link[:2])), n))
+
+    def _row(self, sender: str) -> int:
+        return self._rows[sender if sender in self._rows else find_sender(sender, self.senders)]
+
+    @cached_property
+    def _rows(self) -> Mapping[str, int]:
+        return {sender: row for row, sender in enumerate(self.senders)}
+
+    @cached_property
+    def _chosen(self) -> Sequence[dict[str, float]]:
+        return self.model.characteristic(self.counts)

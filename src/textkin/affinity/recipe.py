@@ -1,10 +1,12 @@
 """The choices behind a model."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal
 
 from textkin.errors import InvalidValue
 from textkin.files import StrPath
+from textkin.words.tfidf import PAPER_K
 
 Preset = Literal["default", "paper"]
 Method = Literal["wmd", "profile", "match"]
@@ -33,5 +35,10 @@ class Recipe:
             raise InvalidValue(f"There is no preset {self.preset!r}: choose default or paper.")
         if self.k is not None and not 1 <= self.k <= LARGEST_K:
             raise InvalidValue(f"k is {self.k}: choose from 1 to {LARGEST_K} words.")
-        if self.language is not None and not (self.language.isalpha() and len(self.language) < 4):
+        if self.language is not None and not re.fullmatch("[a-z]{2,3}", self.language):
             raise InvalidValue(f"{self.language!r} is not a language code: give one such as en.")
+
+    @property
+    def size(self) -> int:
+        """The number of words in a signature."""
+        return self.k or (PAPER_K if self.preset == "paper" else DEFAULT_K)

@@ -2,21 +2,61 @@
 
 import numpy as np
 
+from textkin.affinity.corpus import talkers
 from textkin.affinity.counts import Counts
 from textkin.affinity.embedding import Embedding, identity
+from textkin.arrays import Array
+from textkin.words.lexicon import Lexicon
 
 DIMENSIONS = 100
 
+_MOST_SENDERS = 1000
+_COMPARED_WORDS = 15_000
+_IDENTITY_WEIGHT = 0.7
+# Usage has half its weight at this many senders; among a few it mostly repeats who they are.
+_FEW_SENDERS = 10
+_LEADING_COMPONENTS = 8
+_FEW_USERS = 3
 
-def usage_embedding(counts: Counts) -> Embedding:
-    """Fit vectors."""
-    kept = np.argsort(-counts.matrix.sum(axis=0), kind="stable")[:20000]
-    roots = np.sqrt(counts.matrix[:, kept].toarray() / counts.totals[:, None]).astype(np.float32)
-    roots -= roots.mean(axis=0)
-    _, senders = np.linalg.eigh(roots @ roots.T)
-    usage = roots.T @ senders[:, ::-1][:, :20]
-    usage /= np.maximum(np.linalg.norm(usage, axis=1, keepdims=True), 1e-12)
-    words = [counts.words[at] for at in kept]
-    table = 0.5 * identity(words, DIMENSIONS)
-    table[:, : usage.shape[1]] += usage
-    return Embedding(words, table.astype(np.float16), np.empty((0, DIMENSIONS), np.float16))
+
+def usage_factors(counts: Counts, lexicon: Lexicon) -> Array:
+    """Return each word's coordinates on the main axes along which senders differ.
+
+    These are the word factors, times the singular values, of the sender-by-word matrix of
+    square-root rates, with centred columns and rows of unit length.
+    """
+    sample = talkers(counts)
+    sample = sample.select(np.argsort(-sample.totals, kind="stable")[:_MOST_SENDERS])
+    roots = (sample.over(lexicon.positions) / sample.totals[:, None]).tocsr().sqrt()
+    roots = roots.astype(np.float32)
+    mean = roots.mean(axis=0)
+    centred = roots[:, :_COMPARED_WORDS].toarray()
+    centred -= mean[:_COMPARED_WORDS]
+    products = centred @ centred.T
+    lengths = np.maximum(np.sqrt(products.diagonal()), 1e-6)[:, None]
+    axes = np.linalg.eigh(products / lengths / lengths.T)[1][:, ::-1]
+    axes = axes[:, : min(DIMENSIONS, len(axes) - 1)]
+    # An eigenvector's sign is arbitrary, and differs between linear algebra libraries.
+    axes = axes * np.sign((axes**3).sum(axis=0) + 1e-4 * axes[0]) / lengths
+    return np.asarray(roots.T @ axes - np.outer(mean, axes.sum(axis=0)))
+
+
+def usage_embedding(factors: Array, lexicon: Lexicon) -> Embedding:
+    """Add to each word's usage a part that is its own, so that equal words are nearest."""
+    senders = factors.shape[1] + 1
+    lengths = np.maximum(np.linalg.norm(factors, axis=1, keepdims=True), 1e-9)
+    table = _IDENTITY_WEIGHT * identity(lexicon.words, DIMENSIONS)
+    table[:, : factors.shape[1]] += senders / (senders + _FEW_SENDERS) * factors / lengths
+    return Embedding.of(lexicon.words, table)
+
+
+def salience(factors: Array, lexicon: Lexicon) -> Array:
+    """Return how much each word says about likeness.
+
+    A word counts for more when several people use it, and when its use follows the leading
+    axes rather than one person's whim.
+    """
+    whole = np.maximum(np.linalg.norm(factors, axis=1), 1e-9)
+    leading = np.linalg.norm(factors[:, :_LEADING_COMPONENTS], axis=1)
+    users = np.array(lexicon.frequencies)
+    return np.asarray((leading / whole + 0.05) * users / (users + _FEW_USERS), dtype=np.float32)

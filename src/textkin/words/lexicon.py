@@ -37,6 +37,11 @@ class Lexicon:
         return {word: position for position, word in enumerate(self.words)}
 
     @cached_property
+    def distinct_rates(self) -> frozenset[int]:
+        """The rates that occur: a few thousand, as rare words share theirs."""
+        return frozenset(self.rates)
+
+    @cached_property
     def digest(self) -> str:
         """The BLAKE2b-256 hash of `to_bytes`, in hexadecimal."""
         return hashlib.blake2b(self.to_bytes(), digest_size=32).hexdigest()

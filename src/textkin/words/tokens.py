@@ -53,6 +53,13 @@ _TOKEN = re.compile(
     rf"|(?P<han>[{_HAN}{_HIRAGANA}{_HANGUL}]+)"
     rf"|(?P<katakana>[{_KATAKANA}]+)|(?P<thai>[{_THAI_AND_KIN}]+)"
 )
+# A short cut, with the same result, for a whole link, a mention or a plain word: most chunks.
+_USUAL = re.compile(
+    r"https?://[!-~]*+|\.?@\w++[.,!?:\u2026]?"
+    r'|[#("\u201c]?(?![xX]D|www|tel:|mailto:|.{0,30}(.)\1\1\1)'
+    r'([a-z]{1,30}+)[.,!?:)\u2026]?["\u201d]?',
+    re.IGNORECASE | re.ASCII,
+)
 _WHATSAPP_MENTION = re.compile("@\u2068[^\u2069\n]{0,100}\u2069")
 _DIGIT = re.compile(f"[{DIGITS}]")
 _SPELT_WITH_A_DIGIT = re.compile(  # 2day, some1, l8r
@@ -93,8 +100,8 @@ def chunks(text: str) -> list[str]:
 
 def words_of_chunk(chunk: str) -> tuple[str, ...]:
     """Return the words of one of `chunks`."""
-    if chunk.startswith(("https://", "http://")) and chunk.isascii():
-        return ()
+    if usual := _USUAL.fullmatch(chunk):
+        return (usual[2].lower(),) if usual[2] else ()
     return _cut(chunk) if len(chunk) > LONGEST_WORD else _cut_cached(chunk)
 
 

@@ -1,0 +1,53 @@
+"""What a corpus says about its words: the lexicon, and the typical sender's profile."""
+
+import numpy as np
+
+from textkin.affinity.counts import Counts
+from textkin.affinity.language import identify, stop_words, word_rates
+from textkin.arrays import Array
+from textkin.words.lexicon import RATE_UNIT, Lexicon
+
+MIN_WORDS = 100
+"""The least text from which a sender's rates are taken, or a sender is scored."""
+
+_LARGEST_LEXICON = 60_000
+# The language at large counts as this many senders. Without it, two people could only be each
+# other's opposites.
+_PRIOR_SENDERS = 4
+_STOP_RATE = 2e-3
+
+
+def language_of(counts: Counts) -> str:
+    """Return the code of the corpus's language."""
+    return identify(dict(zip(counts.words, counts.matrix.sum(axis=0).tolist(), strict=True)))
+
+
+def talkers(counts: Counts) -> Counts:
+    """Keep the senders whose rates can be trusted or, if there are none, all who wrote a word."""
+    least = MIN_WORDS if counts.totals.max() >= MIN_WORDS else 1
+    return counts.select(np.flatnonzero(counts.totals >= least))
+
+
+def corpus_lexicon(counts: Counts, language: str) -> tuple[Lexicon, Array]:
+    """Return the lexicon, and the mean over senders of the square root of each word's rate."""
+    shares = talkers(counts).shares()
+    known = word_rates(language)
+    prior = np.array([known.get(word, 0.0) for word in counts.words])
+    voices = shares.shape[0] + _PRIOR_SENDERS
+    rates = (shares.sum(axis=0) + _PRIOR_SENDERS * prior) / voices
+    centre = (shares.sqrt().sum(axis=0) + _PRIOR_SENDERS * np.sqrt(prior)) / voices
+
+    widespread = np.lexsort((-rates, -counts.frequencies))[:_LARGEST_LEXICON]
+    order = widespread[np.lexsort((widespread, -rates[widespread]))]
+    words = tuple(counts.words[at] for at in order)
+    everyones = (rates > _STOP_RATE) & (counts.frequencies >= max(2, shares.shape[0]))
+    lexicon = Lexicon(
+        language=language,
+        words=words,
+        rates=tuple(np.ceil(rates[order] * RATE_UNIT).astype(np.int64).tolist()),
+        frequencies=tuple(counts.frequencies[order].tolist()),
+        documents=int(np.count_nonzero(counts.totals)),
+        stop_words=stop_words(language)
+        or frozenset(counts.words[at] for at in np.flatnonzero(everyones)),
+    )
+    return lexicon, centre[order].astype(np.float32)

@@ -108,10 +108,11 @@ def _captions(
         ends = spots[at] + directions * (distances + radius + 2.5)[:, None]
         places = ends + np.clip(directions * 1.5, -1, 1) * half
         leaders = np.linspace(spots[at] + directions * (radius + 2.5), ends, 12, axis=1)
-        covered = (half + halves - np.abs(places[:, None] - centres)).clip(0).prod(axis=2)
-        crossed = (np.abs(leaders[:, :, None] - centres) < halves).all(axis=3).any(axis=1)
+        near = (np.abs(centres - spots[at]) < halves + 2 * half + distances[-1] + 10).all(axis=1)
+        covered = _overlaps(places, half, centres[near], halves[near]).sum(axis=-1)
+        crossed = _overlaps(leaders, np.full(2, 0.5), centres[near], halves[near]).sum(axis=(1, 2))
         outside = ((places - half < frame[0]) | (places + half > frame[1])).any(axis=1)
-        cost = distances + 30 * crossed.sum(axis=1) + 50 * covered.sum(axis=1) + 1e6 * outside
+        cost = distances + 60 * crossed * (distances > 0) + 50 * covered + 1e6 * outside
         best = cost.argmin()
         trail = leaders[best] if distances[best] else np.empty((0, 2))
         centres = np.vstack([centres, places[best], trail])
@@ -120,3 +121,15 @@ def _captions(
         leader = np.r_[spots[at], ends[best]].round(1).tolist() if distances[best] else None
         captions[at] = _Caption(text, x, y, leader)
     return [captions[at] for at in range(len(names))]
+
+
+def _overlaps(places: Array, half: Array, centres: Array, halves: Array) -> Array:
+    """Return the area that a box at each of `places` shares with each of the other boxes."""
+    across, down = (
+        (half[axis] + halves[:, axis] - np.abs(places[..., axis, None] - centres[:, axis])).clip(
+            0, 2 * half[axis]
+        )
+        for axis in (0, 1)
+    )
+    areas: Array = across * down
+    return areas

@@ -33,9 +33,6 @@ class Scores:
         self.closest = [(int(earlier[at]), int(later[at])) for at in best_first[:_CLOSEST]]
         self.furthest = int(earlier[best_first[-1]]), int(later[best_first[-1]])
         self.median = float(np.median(self.pairs)) / UNIT
-        # In a large group a few extreme pairs would leave all the others one colour.
-        tail = 0 if size <= FEW else 0.01
-        self.range: list[float] = (np.quantile(self.pairs, [tail, 1 - tail]) / UNIT).tolist()
 
         np.fill_diagonal(self._steps, -1)
         most = min(size - 1, 3 if size <= FEW else NEAREST)
@@ -58,10 +55,9 @@ class Scores:
         return f"top {percent}%" if percent <= 50 else f"bottom {101 - percent}%"
 
     def level(self, first: int, second: int) -> int:
-        """Return where a pair's score lies in `range`, from 0 to `LEVELS`."""
-        low, high = self.range
-        share = (int(self._steps[first, second]) / UNIT - low) / (high - low or 1)
-        return round(LEVELS * min(1, max(0, share)))
+        """Return where a pair's score lies, from 0 at the lowest to `LEVELS` at the highest."""
+        low, high = int(self._ascending[0]), int(self._ascending[-1])
+        return round(LEVELS * (int(self._steps[first, second]) - low) / (high - low or 1))
 
     def text(self, first: int, second: int) -> str:
         """Return a pair's score as it is shown."""

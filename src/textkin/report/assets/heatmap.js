@@ -12,7 +12,8 @@ function startHeatmap(canvas, onPick) {
 
   function paintCells() {
     const [cold, hot] = ["cold", "hot"].map((name) => themed(name).match(/\d+/g).map(Number));
-    const [low, high] = data.range;
+    // A few extreme pairs would leave all the others one colour.
+    const [low, high] = [0.01, 0.99].map((share) => ascending[Math.floor(share * pairs.length)] / data.unit);
     const image = new ImageData(count, count);
     for (let row = 0; row < count; row++) {
       for (let column = 0; column < count; column++) {

@@ -1,6 +1,5 @@
 // What happens when something is picked, typed or pressed.
 
-const cards = [...document.querySelectorAll("#cards > .person")];
 const choices = [byId("first"), byId("second")];
 const fold = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 const markPerson = byId("map-plot") && startMap(byId("map-plot"), pickPerson);
@@ -12,7 +11,7 @@ function pickPerson(at) {
   byId("closest").hidden = at !== null;
   byId("picked").hidden = at === null;
   if (at === null) return;
-  byId("picked-body").replaceChildren(...cards[at].cloneNode(true).children);
+  byId("picked-body").replaceChildren(...byId(`person-${at}`).cloneNode(true).children);
   byId("picked-body").querySelector(".habits")?.remove();
 }
 
@@ -44,6 +43,7 @@ function startChoices() {
 
 function startSearch(box) {
   const PAGE = 12;
+  const cards = [...byId("cards").children];
   const texts = cards.map((card) => fold([...card.querySelectorAll("[data-search]")].map((part) => part.textContent).join(" ")));
   let limit = PAGE;
   function filter() {

@@ -4,11 +4,12 @@ function startMap(plot, onPick) {
   const MOST_ZOOM = 32;
   const MOST_NAMES = 120;
   const few = names.length <= data.few;
-  const radius = clamp(22 / names.length ** 0.3, 3.4, 10);
-  const fontSize = few ? 15 : 11;
+  const narrow = plot.clientWidth < 480;
+  const radius = clamp(22 / names.length ** 0.3, 3.4, 10) * (narrow ? 0.7 : 1);
+  const fontSize = few ? (narrow ? 13 : 15) : 11;
   const ruler = document.createElement("canvas").getContext("2d");
   ruler.font = `600 ${fontSize}px ${getComputedStyle(plot).fontFamily}`;
-  const captions = names.map((name) => shorten(name, 22));
+  const captions = names.map((name) => shorten(name, narrow ? 13 : 22));
   const widths = captions.map((caption) => ruler.measureText(caption).width);
   const reach = [0, 1].map((axis) => Math.max(1e-6, ...data.positions.map((at) => Math.abs(at[axis]))));
 
@@ -26,7 +27,7 @@ function startMap(plot, onPick) {
 
   function draw() {
     const size = [plot.clientWidth, plot.clientHeight];
-    const margin = few ? 44 : 18;
+    const margin = few && !narrow ? 44 : 22;
     scale = zoom * Math.min(...size.map((length, axis) => (length / 2 - margin) / reach[axis]));
     centre = centre.map((at, axis) => clamp(at, -reach[axis], reach[axis]) * (zoom > 1));
     spots = data.positions.map((at) => size.map((length, axis) => length / 2 + (at[axis] - centre[axis]) * scale));
@@ -36,8 +37,7 @@ function startMap(plot, onPick) {
       dot.setAttribute("transform", `translate(${spots[at]}) scale(${grown})`);
       dot.classList.toggle("dim", lit.length > 0 && !lit.includes(at));
     });
-    edges.setAttribute("d", picked === null && names.length <= MOST_NAMES
-      ? everyone.map((at) => lines(at, data.nearest[at].slice(0, 1))).join("") : "");
+    edges.setAttribute("d", picked === null && few ? everyone.map((at) => lines(at, data.nearest[at].slice(0, 1))).join("") : "");
     near.setAttribute("d", lines(picked, lit.slice(1)));
     overlay.replaceChildren(
       ...lit.slice(0, 1).map((at) => svg("circle", { class: "ring", cx: spots[at][0], cy: spots[at][1], r: grown + 4 })),

@@ -47,8 +47,18 @@ function barRow(caption, value, kind = "") {
   return html("li", {}, html("div", {}, html("span", {}, ...caption), html("b", {}, scoreText(value)), bar));
 }
 
+/** Where each of the two stands among the other's matches, which need not be mutual. */
+function sides(a, b) {
+  const side = (from, to) => {
+    const place = 1 + everyone.filter((other) => other !== from && score(from, other) > score(from, to)).length;
+    return html("li", {}, html("div", {},
+      html("span", {}, isolated(names[to]), html("span", { class: "soft" }, " is, for "), isolated(names[from])),
+      html("b", {}, `match ${countText(place)} of ${countText(names.length - 1)}`)));
+  };
+  return [html("h4", {}, "From each side"), html("ol", { class: "ranked" }, side(a, b), side(b, a))];
+}
+
 function yardstick(a, b) {
-  if (!data.halves) return [];
   const heading = html("h4", {}, "A yardstick");
   if (data.halves[a][b] === null) return [heading, html("p", { class: "note" }, "There is too little text to compare each person with themselves.")];
   return [
@@ -84,7 +94,7 @@ function carriers(a, b) {
 function describePair(a, b) {
   const verdict = html("p", { class: "verdict" }, html("b", {}, scoreText(score(a, b))), " ", standing(a, b));
   return [
-    html("div", {}, verdict, pairs.length > 1 ? spread(score(a, b)) : "", ...yardstick(a, b)),
+    html("div", {}, verdict, pairs.length > 1 ? spread(score(a, b)) : "", ...(data.halves ? yardstick : sides)(a, b)),
     html("div", {}, ...carriers(a, b)),
   ];
 }

@@ -115,7 +115,7 @@ def match(
     from textkin.match.disclosure import DISCLOSURES
     from textkin.match.paper import PAPER_READING
     from textkin.messages import own_messages
-    from textkin.words.profile import reading
+    from textkin.words.percentiles import reading
     from textkin.words.tokens import count_words
 
     address, invitation = meeting.place()

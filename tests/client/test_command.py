@@ -1,0 +1,131 @@
+import json
+import os
+import subprocess
+import sys
+from contextlib import ExitStack
+from operator import mul
+
+import pytest
+import segno
+
+from textkin.client import Client
+from textkin.match import Profile, errors
+from textkin.match.disclosure import DISCLOSURES
+from textkin.words.profile import match_profile, similarity_of
+
+PAPER = "--protocol", "paper"
+
+
+@pytest.fixture(autouse=True)
+def accounts(tmp_path, monkeypatch):
+    monkeypatch.setenv("TEXTKIN_ACCOUNTS", str(tmp_path / "accounts"))
+    return tmp_path / "accounts"
+
+
+@pytest.fixture
+def invite(chat):
+    with ExitStack() as stack:
+
+        def start(server, *options):
+            arguments = ["match", chat, "--me", "Sender 0", "--server", server.url, *options]
+            process = subprocess.Popen(
+                [sys.executable, "-m", "textkin", *arguments],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                encoding="utf-8",
+            )
+            stack.enter_context(process)
+            stack.callback(process.kill)
+            return process
+
+        yield start
+
+
+@pytest.fixture
+def join(cli, chat):
+    def run(link, *options, me="Sender 1", **expectations):
+        return cli("match", chat, "--me", me, "--join", link, *options, **expectations)
+
+    return run
+
+
+def test_two_commands_get_the_librarys_score_from_their_own_messages(
+    stock_server, invite, join, bags, english, accounts
+):
+    inviter = invite(stock_server, "--json")
+    link = json.loads(inviter.stdout.readline())["link"]
+    assert "words" in join(link, me="Quiet", ok=False).stderr.splitlines()[-1]
+    assert "leave out --protocol" in join(link, *PAPER, ok=False).stderr
+    joined = join(link, "--json", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
+    dot = sum(map(mul, match_profile(bags[0], english), match_profile(bags[1], english)))
+    for line in (joined.stdout, inviter.stdout.read()):
+        assert json.loads(line)["similarity"] == similarity_of(dot)
+    assert inviter.wait() == 0
+    assert "nacl" in joined.stderr
+    assert "numpy" not in joined.stderr
+    assert "used" in join(link, ok=False).stderr
+    assert not accounts.exists()
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows ends a process without telling it")
+def test_the_code_in_the_terminal_is_the_link_and_stopping_withdraws_it(
+    stock_server, invite, bags, english
+):
+    inviter = invite(stock_server)
+    link = inviter.stdout.readline().strip()
+    inviter.terminate()
+    notes = inviter.stderr.read()
+    assert inviter.wait() != 0
+    assert "Traceback" not in notes
+    lines = [line for line in notes.splitlines() if "█" in line or "▀" in line]
+    dark = [[cell not in light for cell in line] for line in lines for light in ("█▀", "█▄")]
+    modules = [list(map(bool, row)) for row in segno.make_qr(link).matrix_iter()]
+    assert dark[: len(modules)] == modules
+    with Client(stock_server.url) as client, pytest.raises(errors.PartnerLeft):
+        client.join(link, Profile.of(bags[1], english))
+
+
+def test_a_servers_own_lexicon_needs_the_flag_on_each_side(paper_server, invite, join):
+    assert "--trust-lexicon" in invite(paper_server).stderr.read()
+    link = invite(paper_server, "--trust-lexicon").stdout.readline()
+    assert "--trust-lexicon" in join(link, ok=False).stderr
+    assert join(link, "--trust-lexicon").stdout.startswith("Similarity: 0.")
+
+
+def test_the_papers_protocol_by_relay_and_by_file_and_leaving(
+    paper_server, invite, join, cli, chat, accounts, tmp_path
+):
+    inviter = invite(paper_server, *PAPER, "--json")
+    link = json.loads(inviter.stdout.readline())["link"]
+    assert "add --protocol paper to agree" in join(link, ok=False).stderr
+    assert len(list(accounts.iterdir())) == 1
+    joined = join(link, *PAPER, "--json", stdin=subprocess.DEVNULL)
+    assert all(sentence in joined.stderr for sentence in DISCLOSURES["paper"])
+    similarity = json.loads(joined.stdout)["similarity"]
+    assert json.loads(inviter.stdout.read())["similarity"] == similarity
+
+    files = [tmp_path / "0.signature", tmp_path / "1.signature"]
+    for number, path in enumerate(files):
+        options = "--me", f"Sender {number}", "--server", paper_server.url, "-o", path
+        cli("match", chat, *options, *PAPER)
+    compared = json.loads(cli("compare", *files, "--json").stdout)["similarity"]
+    assert compared == pytest.approx(similarity, abs=0.02)  # The frequencies have moved since.
+
+    cli("leave", "--server", paper_server.url)
+    assert not list(accounts.iterdir())
+    assert "holds no account" in cli("leave", "--server", paper_server.url, ok=False).stderr
+
+
+@pytest.mark.parametrize(
+    ("options", "remedy"),
+    [
+        ([], "Give either --server"),
+        (["--join", "nonsense"], "copy all of the link"),
+        (["--server", "nonsense"], "has to look like"),
+        (["--server", "nonsense", "-o", "signature"], "--protocol paper"),
+    ],
+)
+def test_wrong_options_get_one_sentence(cli, chat, options, remedy):
+    [sentence] = cli("match", chat, *options, ok=False).stderr.splitlines()
+    assert remedy in sentence

@@ -1,5 +1,64 @@
-"""The read commands."""
+"""The read command."""
+
+import json
+import re
+import sys
+from itertools import islice
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from textkin.cli.inputs import Inputs, Me
+from textkin.cli.options import grouped
+from textkin.cli.output import note, progress_bar
+from textkin.progress import silent
+
+if TYPE_CHECKING:
+    from textkin.messages import Message
+
 commands = typer.Typer()
+
+_quote = json.encoder.encode_basestring
+_TRUTH = {True: "true", False: "false", None: "null"}
+# JSON allows these bare, but a terminal obeys some, and many tools end a line at the others.
+_UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029]")
+
+
+@commands.command()
+@grouped
+def read(
+    inputs: Inputs,
+    me: Me = None,
+    as_json: Annotated[bool, typer.Option("--json", help="The output is always JSON.")] = False,
+) -> None:
+    """Print what people typed as JSON Lines, which is also an input format.
+
+    With --me, print only that person's messages.
+
+    Example: textkin read "WhatsApp Chat.zip" result.json > messages.jsonl
+    """
+    from textkin.messages import Summary, own_messages, stream
+
+    summary = Summary()
+    with progress_bar() as progress:
+        options = inputs.options(summary, silent if sys.stdout.isatty() else progress)
+        options["owner_apart"] = False  # Each line says whether it is the owner's.
+        messages = stream(inputs.paths, **options)
+        if me is not None:
+            messages = iter(own_messages(messages, me))
+        while lines := "".join(map(_line, islice(messages, 1000))):
+            sys.stdout.write(_UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", lines))
+        sys.stdout.flush()
+    note(str(summary))
+
+
+def _line(message: "Message") -> str:
+    """Spell a message as `json.dumps` would, in a third of the time."""
+    sender, text, time, conversation, own, address = message
+    stamp = f'"{time.isoformat().replace("+00:00", "Z")}"' if time else "null"
+    place = _quote(conversation) if conversation else "null"
+    more = f', "address": {_quote(address)}' if address else ""
+    return (
+        f'{{"sender": {_quote(sender)}, "text": {_quote(text)}, "time": {stamp}, '
+        f'"conversation": {place}, "own": {_TRUTH[own]}{more}}}\n'
+    )

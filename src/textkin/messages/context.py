@@ -1,0 +1,93 @@
+"""What a reader may consult and record while it reads a file."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
+
+from textkin.messages.message import UNNAMED_OWNER
+from textkin.messages.source import Source
+from textkin.messages.summary import Summary
+from textkin.messages.times import DateOrder
+
+
+class Names:
+    """Gives each id one name of its own: the first that it is seen with, numbered if taken."""
+
+    def __init__(self) -> None:
+        self.given: dict[Hashable, str] = {}
+        self.numbered: list[str] = []
+        self._taken: set[str] = set()
+        self._uses: Counter[str] = Counter()
+
+    def __call__(self, key: Hashable, name: str) -> str:
+        """Return the name of the id `key`, which the export displays as `name`."""
+        if key not in self.given:
+            unique = name
+            while unique in self._taken:
+                self._uses[name] += 1
+                unique = f"{name} ({self._uses[name] + 1})"
+            if unique != name:
+                self.numbered.append(unique)
+            self._taken.add(unique)
+            self.given[key] = unique
+        return self.given[key]
+
+
+class Companions:
+    """Files with no messages that name an export's owner, people or chats."""
+
+    def __init__(self) -> None:
+        self._under: dict[tuple[str, tuple[str, ...]], list[Source]] = defaultdict(list)
+
+    def add(self, kind: str, source: Source) -> None:
+        """Record a file under every folder that holds it."""
+        parts = source.path.parts
+        for depth in range(len(parts)):
+            self._under[kind, parts[:depth]].append(source)
+
+    def beside(self, source: Source, kind: str) -> list[Source]:
+        """Return the files of a kind in or under the folder of `source`."""
+        return self._under.get((kind, source.path.parts[:-1]), [])
+
+    def nearest(self, source: Source, kind: str) -> list[Source]:
+        """Return the files of a kind that share the most folders with `source`.
+
+        They may be in another input, because a large export comes as several zips.
+        """
+        parts = source.path.parts
+        for depth in reversed(range(len(parts))):
+            if found := self._under.get((kind, parts[:depth])):
+                return found
+        return []
+
+
+@dataclass
+class Context:
+    """The options and records of one format's reader. Ids are not comparable across formats."""
+
+    summary: Summary
+    companions: Companions = field(default_factory=Companions)
+    columns: Mapping[str, str] = field(default_factory=dict)
+    date_order: DateOrder | None = None
+    owner_apart: bool = False
+    people: Names = field(default_factory=Names)
+    chats: Names = field(default_factory=Names)
+
+    def leave_out(self, kind: str, count: int = 1) -> None:
+        """Count records that hold nothing typed."""
+        if count:
+            self.summary.left_out[kind] += count
+
+    def note(self, source: Source, remark: str) -> None:
+        """Add a sentence that starts with the file's name to the summary."""
+        self.summary.notes.append(f"{source.path} {remark}.")
+
+    def owner(self, key: Hashable = UNNAMED_OWNER, name: str | None = None) -> str:
+        """Return the sender of the owner's messages. Call this before naming anyone else.
+
+        `Message.own` already tells the owner from a namesake, so both keep the name unless
+        `owner_apart` is set.
+        """
+        if name and not self.owner_apart:
+            return self.people.given.setdefault(key, name)
+        return self.people(key, name or UNNAMED_OWNER)

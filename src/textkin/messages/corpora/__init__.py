@@ -1,0 +1,1 @@
+"""Readers for collections that researchers make: tables, folders of text, the NUS corpus."""

@@ -1,0 +1,19 @@
+"""A text file named after its sender, with one message on each line."""
+
+from collections.abc import Iterator
+from itertools import repeat
+from unicodedata import normalize
+
+from textkin.messages.context import Context
+from textkin.messages.message import Message, from_columns
+from textkin.messages.source import Source
+
+
+def read(source: Source, context: Context) -> Iterator[list[Message]]:
+    """Yield the lines that are not blank."""
+    # A Mac stores the accents in a file's name apart from their letters.
+    sender = normalize("NFC", source.stem).encode(errors="replace").decode()
+    for block in source.blocks():
+        yield from_columns(
+            repeat(sender), filter(str.strip, block.split("\n")), *[repeat(None)] * 4
+        )

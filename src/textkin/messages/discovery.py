@@ -1,0 +1,169 @@
+"""Finding the files of messages in the paths that a user gives."""
+
+import re
+from collections.abc import Iterable, Mapping
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from pathlib import Path, PurePath
+
+from textkin.messages import formats, limits
+from textkin.messages.archives import folder_files, single_file, zip_files
+from textkin.messages.context import Companions
+from textkin.messages.errors import UnreadableInput
+from textkin.messages.formats import Companion, Finding, Format, Unread
+from textkin.messages.source import Source
+from textkin.messages.summary import OTHER_FILE, Summary
+
+Found = list[tuple[Format, Source]]
+
+_ZIP = Unread("is a zip")
+# Exports hold these by the thousand, so they are passed over unopened.
+_MEDIA = re.compile(
+    r"\.(jpe?g|png|gif|webp|heic|svg|tgs|mp[34]|m4a|mov|webm|opus|ogg|aac|wav|pdf|vcf|docx|xlsx)$",
+    re.IGNORECASE,
+)
+_NO_SENDER = re.compile(r"readme|licen[cs]e|_chat|.*whatsapp.*", re.IGNORECASE)
+_PAGES_OF_EXPORTS = re.compile(r"messages?_?\d*\.html", re.IGNORECASE)
+
+
+@dataclass
+class Discovery:
+    """Walks inputs. Their zips stay open until `stack` closes."""
+
+    stack: ExitStack
+    summary: Summary
+    columns: Mapping[str, str]
+    companions: Companions = field(default_factory=Companions)
+
+    def files(self, path: Path) -> Found:
+        """Return the files of messages that an input holds, or say why it holds none."""
+        if path.is_dir():
+            return self._collection(path, folder_files(path), depth=0)
+        finding, source = self._identify(single_file(path))
+        if finding is _ZIP:
+            return self._archive(source, depth=1)
+        if isinstance(finding, Unread):
+            raise source.refusal(finding.cause)
+        if isinstance(finding, Companion):
+            self.companions.add(finding.kind, source)
+            return []
+        return [(finding, source)]
+
+    def _identify(self, source: Source) -> tuple[Finding, Source]:
+        head = source.head()
+        if head.startswith(b"\x1f\x8b"):
+            source = source.gunzipped()
+            head = source.head()
+        if head.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+            return _ZIP, source
+        return formats.recognise(source.path.name, head, self.columns), source
+
+    def _archive(self, source: Source, depth: int) -> Found:
+        if depth > limits.ARCHIVE_DEPTH:
+            raise source.refusal(
+                f"is past the limit of {limits.ARCHIVE_DEPTH} zips inside each other: unzip it"
+            )
+        members = zip_files(source, self.stack)
+        if any(member.path.name in ("[Content_Types].xml", "mimetype") for member in members):
+            raise source.refusal(formats.SPREADSHEET.cause)
+        return self._collection(source.path, members, depth)
+
+    def _collection(self, path: PurePath, members: Iterable[Source], depth: int) -> Found:
+        found: Found = []
+        unread: list[tuple[Unread, Source]] = []
+        companions = 0
+        for member in members:
+            finding, source = self._member(member)
+            if isinstance(finding, Format):
+                found.append((finding, source))
+            elif isinstance(finding, Companion):
+                self.companions.add(finding.kind, source)
+                companions += 1
+            else:
+                unread.append((finding, source))
+        count = len(found) + len(unread)
+        found = _without_attachments(found, zipped=depth > 0)
+        # A zip inside an export is something that was sent, and not a further export.
+        zips = [source for why, source in unread if why is _ZIP and not (found and depth)]
+        failures, inner = self._inner_archives(zips, depth + 1)
+        if not found and not inner and not companions:
+            found = _text_files(unread, least=2 if depth else 1)
+        if not found and not inner:
+            error = failures[0] if failures else _nothing_in(path, unread)
+            if not companions or any(why.telling for why, _ in unread):
+                raise error
+        self.summary.notes += map(str, failures)
+        self.summary.notes += [
+            str(source.refusal(why.cause)) for why, source in unread if _is_missed(why, source)
+        ]
+        self.summary.left_out[OTHER_FILE] += count - len(found) - len(zips)
+        return found + inner
+
+    def _member(self, member: Source) -> tuple[Finding, Source]:
+        if _MEDIA.search(member.path.name):
+            return formats.BINARY, member
+        return self._identify(member)
+
+    def _inner_archives(
+        self, zips: list[Source], depth: int
+    ) -> tuple[list[UnreadableInput], Found]:
+        failures, found = [], []
+        for source in zips:
+            try:
+                found += self._archive(source, depth)
+            except UnreadableInput as error:
+                failures.append(error)
+        return failures, found
+
+
+def _without_attachments(found: Found, *, zipped: bool) -> Found:
+    """Drop what only looks like messages: the other tables and databases of an app's export."""
+    found = [
+        (kind, source)
+        for kind, source in found
+        if kind is not formats.IMESSAGE or _may_be_messages(source, alone=len(found) == 1)
+    ]
+    if all(kind.style == "corpus" for kind, _ in found):
+        return found
+    strays = (formats.JSON, formats.CSV, formats.JSON_LINES) if zipped else (formats.JSON,)
+    return [(kind, source) for kind, source in found if kind not in strays]
+
+
+def _may_be_messages(database: Source, *, alone: bool) -> bool:
+    names = ("chat", "sms", "3d0d7e5fb2ce288813306e4d4636395e047a3d28")
+    return alone or database.stem in names or b"is_from_me" in database.head()
+
+
+def _text_files(unread: list[tuple[Unread, Source]], least: int) -> Found:
+    """Take the text files as one for each sender, unless this is the wrong kind of export."""
+    if any(why.telling for why, _ in unread):
+        return []
+    found = [
+        (formats.TEXT_FILES, source)
+        for why, source in unread
+        if source.path.name.lower().endswith((".txt", ".txt.gz"))
+        and why is not formats.BINARY
+        and not _NO_SENDER.fullmatch(source.stem)
+    ]
+    return found if len(found) >= least else []
+
+
+def _is_missed(why: Unread, source: Source) -> bool:
+    """Tell whether a file that was passed over beside readable ones may hold messages."""
+    if why is formats.HTML:
+        return bool(_PAGES_OF_EXPORTS.fullmatch(source.path.name))
+    return why.telling and why is not formats.SPREADSHEET
+
+
+def _nothing_in(path: PurePath, unread: list[tuple[Unread, Source]]) -> UnreadableInput:
+    if not unread:
+        return UnreadableInput(f"{path} is empty: export or copy it again.")
+    telling = [pair for pair in unread if pair[0].telling]
+    texts = [pair for pair in unread if pair[0] is not formats.BINARY]
+    if telling or len(texts) == 1:
+        why, source = (telling or texts)[0]
+        return source.refusal(why.cause)
+    return UnreadableInput(
+        f"{path} holds no chat export, table of messages or .txt file for each sender: give the "
+        "app's whole export, or give one file to learn why it is not read."
+    )

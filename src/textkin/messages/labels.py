@@ -1,0 +1,72 @@
+"""Files that give each sender a label, such as a party or an age group."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from textkin.files import StrPath
+from textkin.messages.archives import single_file
+from textkin.messages.senders import folded
+from textkin.messages.source import Source
+from textkin.messages.tables import find_columns, find_layout, listed, plain
+
+_MISSING = {"", "n/a", "#n/a", "nan", "null", "NA"}
+_SPELLINGS: list[Callable[[str], str]] = [str, lambda name: folded(name).replace(" ", "")]
+
+
+def read_labels(path: StrPath, column: str, senders: Iterable[str]) -> dict[str, str]:
+    """Return the label in `column` of each sender who has one in a CSV file.
+
+    The senders may be in any column, and may differ from `senders` in case, accents and
+    punctuation. Labels that differ only in case are one label, under its commonest spelling.
+    """
+    source = single_file(Path(path))
+    if source.head().startswith(b"\x1f\x8b"):
+        source = source.gunzipped()
+    header, rows = _table(source, column)
+    place = [plain(name) for name in header].index(plain(column))
+    known = list(dict.fromkeys(senders))
+    usual = find_columns(header, {}).get("sender")
+    others = sorted(set(range(len(header))) - {place}, key=lambda i: (header[i] != usual, i))
+    cells = max((_cells(known, rows, names, place) for names in others), key=len)
+    if not cells:
+        raise source.refusal(
+            f"labels none of the senders: add a sender column with names such as {listed(known, 3)}"
+        )
+    spellings = Counter(label for labels in cells.values() for label in labels)
+    commonest = {label.casefold(): label for label, _ in reversed(spellings.most_common())}
+    for sender, labels in cells.items():
+        if len({label.casefold() for label in labels}) > 1:
+            raise source.refusal(f"gives {sender} more than one {header[place]}: keep one row")
+    return {sender: commonest[labels[0].casefold()] for sender, labels in cells.items()}
+
+
+def _table(source: Source, column: str) -> tuple[list[str], list[list[str]]]:
+    text = source.text()[:65_536]
+    layout = find_layout(
+        text, lambda row: plain(column) in map(plain, row) and sum(map(bool, row)) > 1
+    )
+    if layout:
+        return layout.header, [[cell.strip() for cell in row] for row in layout.rows(source)]
+    if other := find_layout(text, lambda row: sum(map(bool, row)) > 1):
+        raise source.refusal(f"has no column “{column}”: choose one of {listed(other.header)}")
+    raise source.refusal(f"is no table of labels: save a CSV file with sender and {column} columns")
+
+
+def _cells(
+    senders: list[str], rows: list[list[str]], names: int, place: int
+) -> dict[str, list[str]]:
+    """Return each sender's labels, taking the column `names` to hold senders."""
+    found: dict[str, list[str]] = {}
+    for spell in _SPELLINGS:
+        labels = defaultdict(list)
+        for row in rows:
+            if row[names] not in found:
+                labels[spell(row[names])].append(row[place])
+        found |= {s: labels[spell(s)] for s in senders if s not in found and spell(s) in labels}
+    given = {
+        sender: [cell for cell in found[sender] if not {cell, cell.lower()} & _MISSING]
+        for sender in senders
+        if sender in found
+    }
+    return {sender: labels for sender, labels in given.items() if labels}

@@ -1,0 +1,149 @@
+"""One file of an input, whether on disk, gzipped or in a zip. Nothing is unpacked to disk."""
+
+import gzip
+import io
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import PurePath
+from typing import IO, Any, Self
+from zipfile import BadZipFile
+
+from textkin.messages import limits
+from textkin.messages.errors import UnreadableInput
+
+HEAD_BYTES = 1 << 16
+_BLOCK = 1 << 17
+NOT_UTF8 = "is not UTF-8 text: save it again as UTF-8 (in Excel, “CSV UTF-8”)"
+CUT_OFF = "is cut off or damaged: copy, download or export it again"
+
+
+class _Metered(io.BufferedIOBase):
+    """A stream that tells a function how many bytes it has given so far."""
+
+    def __init__(self, stream: IO[bytes], meter: Callable[[int], None]) -> None:
+        self._stream, self._meter, self._given = stream, meter, 0
+
+    def readable(self) -> bool:
+        return True
+
+    def read(self, size: int | None = -1) -> bytes:
+        if size is None or size < 0:
+            return b"".join(iter(lambda: self.read(_BLOCK), b""))
+        data = self._stream.read(size)
+        self._given += len(data)
+        self._meter(self._given)
+        return data
+
+    read1 = read
+
+
+@dataclass(eq=False)
+class Source:
+    """A file's place and bytes.
+
+    `path` runs through archives as if they were folders. `size` is None for gzip, which does not
+    state it. `watch` is told how many bytes have been read.
+    """
+
+    path: PurePath
+    opener: Callable[[], Any]
+    size: int | None
+    packed_size: int
+    on_disk: bool = False
+    watch: Callable[[int], None] | None = None
+
+    @property
+    def stem(self) -> str:
+        """The file's name without its endings."""
+        return PurePath(self.path.name.removesuffix(".gz")).stem
+
+    def refusal(self, cause: str) -> UnreadableInput:
+        """Make the error whose sentence starts with this file's name."""
+        return UnreadableInput(f"{self.path} {cause}.")
+
+    def gunzipped(self) -> Self:
+        """Return the file inside this gzip file."""
+
+        @contextmanager
+        def opener() -> Iterator[gzip.GzipFile]:
+            with self.opener() as packed, gzip.GzipFile(fileobj=packed) as stream:
+                yield stream
+
+        return type(self)(self.path, opener, None, self.packed_size)
+
+    @contextmanager
+    def _unpacked(self) -> Iterator[IO[bytes]]:
+        try:
+            with self.opener() as stream:
+                yield stream
+        except UnicodeDecodeError as error:
+            raise self.refusal(CUT_OFF if "end of data" in error.reason else NOT_UTF8) from None
+        except (EOFError, BadZipFile, gzip.BadGzipFile, zlib.error):
+            raise self.refusal(CUT_OFF) from None
+
+    def head(self) -> bytes:
+        """Return the first bytes, by which a format is recognised."""
+        with self._unpacked() as stream:
+            return stream.read(HEAD_BYTES)
+
+    def opening(self) -> str:
+        """Return the first bytes as text, good enough to find a layout in."""
+        return self.head().decode("utf-8-sig", "replace")
+
+    @contextmanager
+    def open(self, *, held: bool = False, attachments: bool = False) -> Iterator[Any]:
+        """Open the bytes, within the limits on size.
+
+        `held` says that all of the file will be in memory at once. `attachments` says that its
+        bulk is skipped unparsed, so that it may be packed at any ratio.
+        """
+        most = limits.HELD_BYTES if held else limits.STREAMED_BYTES
+        plausible = max(limits.FREE_BYTES, limits.PACKING_RATIO * self.packed_size)
+
+        def check(size: int) -> None:
+            if size > most:
+                raise self.refusal(
+                    f"is larger than the limit of {most // 10**9} GB: export it in parts"
+                )
+            if size > plausible and not attachments:
+                raise self.refusal(
+                    f"unpacks to more than the limit of {limits.PACKING_RATIO} times its size: "
+                    "if you trust it, unpack it yourself"
+                )
+
+        def meter(size: int) -> None:
+            check(size)
+            if self.watch:
+                self.watch(size)
+
+        check(self.size or 0)
+        with self._unpacked() as stream:
+            yield _Metered(stream, meter)
+
+    def text(self) -> str:
+        """Return the whole text."""
+        with self.open(held=True) as stream:
+            return str(stream.read(), "utf-8-sig")
+
+    def blocks(self, *, newline: str | None = None, held: bool = False) -> Iterator[str]:
+        """Yield the text in runs of whole lines; `newline` is as for `open`."""
+        with self.open(held=held) as stream:
+            # The utf-8-sig decoder is Python code, and passes a file of one or two bad bytes.
+            text = io.TextIOWrapper(stream, encoding="utf-8", newline=newline)
+            block = text.read(_BLOCK).removeprefix("\ufeff")
+            while block:
+                rest = text.readline(limits.LINE_CHARACTERS)
+                if len(rest) == limits.LINE_CHARACTERS:
+                    raise self.refusal(
+                        f"has a line longer than the limit of {limits.LINE_CHARACTERS:,} "
+                        "characters: remove that line"
+                    )
+                yield block + rest
+                block = text.read(_BLOCK)
+
+    def lines(self) -> Iterator[str]:
+        """Yield each line with its own ending, as the csv module wants them."""
+        for block in self.blocks(newline=""):
+            yield from io.StringIO(block, newline="")

@@ -1,0 +1,97 @@
+"""Finding the header and the columns of a table as a person or a spreadsheet saved it."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import islice
+
+from textkin.messages import limits
+from textkin.messages.source import Source
+
+_USUAL = {
+    "sender": "sender sendername author authorname from fromname speaker username screenname user "
+    "handle senderid authorid userid fromid speakerid participant person writer name",
+    "text": "text message body content fulltext messagetext messagebody contents tweet tweettext "
+    "msg sms utterance comment post",
+    "time": "time timestamp datetime createdat sentat createdutc timestampms created sent ts date",
+    "conversation": "conversation conversationid chat chatname chatid thread threadid channel room",
+    "own": "own isfromme fromme",
+    "address": "address",
+}
+USUAL_NAMES = {field: names.split() for field, names in _USUAL.items()}
+"""For each field of a message, the names that its column goes by, the likeliest first."""
+
+_SEPARATORS = ",;\t|"
+_TITLE_ROWS = 50
+
+
+def plain(name: object) -> str:
+    """Reduce a column's name to what is the same however it is spelled."""
+    return re.sub(r"[\W_]+", "", str(name).casefold()) or str(name).strip()
+
+
+def find_columns(header: Iterable[str], named: Mapping[str, str]) -> dict[str, str]:
+    """Map each field of a message to its column, by the name in `named` or else a usual one.
+
+    A field named as ``none`` is not read.
+    """
+    columns = {plain(column): column for column in reversed(list(header))}
+    found = {field: columns[plain(name)] for field, name in named.items() if plain(name) in columns}
+    for field, names in USUAL_NAMES.items():
+        if field not in named:
+            free = (columns[n] for n in names if n in columns and columns[n] not in found.values())
+            if (column := next(free, None)) is not None:
+                found[field] = column
+    return found
+
+
+def listed(names: Iterable[object], most: int = 30, *, width: int | None = 80) -> str:
+    """Join names for an error message, cutting a long list and long names short."""
+    shown = [str(name)[:width] for name in names]
+    rest = f" and {len(shown) - most:,} more" if len(shown) > most else ""
+    return ", ".join(shown[:most]) + rest
+
+
+@dataclass(frozen=True)
+class Layout:
+    """How a delimited file is laid out. `skipped` counts the rows down to and with the header."""
+
+    separator: str
+    header: list[str]
+    skipped: int
+
+    def rows(self, source: Source) -> Iterator[list[str]]:
+        """Yield the rows under the header, each as wide as the header."""
+        csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_CHARACTERS))
+        reader = csv.reader(source.lines(), delimiter=self.separator, strict=True)
+        width, line = len(self.header), 0
+        try:
+            for row in islice(reader, self.skipped, None):
+                line = reader.line_num
+                if len(row) != width:
+                    if any(map(str.strip, row[width:])):
+                        raise source.refusal(
+                            f"has more cells at line {line:,} than its header has: put "
+                            f"quotes around any text that holds {self.separator!r}"
+                        )
+                    row = (row + [""] * width)[:width]
+                yield row
+        except csv.Error:
+            raise source.refusal(
+                f"is cut off or has a stray quote after line {max(line, self.skipped):,}: "
+                "save it again as CSV"
+            ) from None
+
+
+def find_layout(opening: str, is_header: Callable[[list[str]], bool]) -> Layout | None:
+    """Find the first row, under any titles and with any separator, that `is_header` accepts."""
+    layouts = []
+    for separator in _SEPARATORS:
+        rows = csv.reader(io.StringIO(opening.replace("\0", ""), newline=""), delimiter=separator)
+        for place, row in enumerate(islice(rows, _TITLE_ROWS), 1):
+            if len(row) > 1 and is_header(header := [cell.strip() for cell in row]):
+                layouts.append(Layout(separator, header, place))
+                break
+    return min(layouts, key=lambda layout: (layout.skipped, -len(layout.header)), default=None)

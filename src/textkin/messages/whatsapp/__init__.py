@@ -1,0 +1,1 @@
+"""The reader for WhatsApp's text export."""

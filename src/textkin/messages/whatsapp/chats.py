@@ -1,0 +1,162 @@
+"""Several WhatsApp files: which are attachments, and which are exports of the same chat.
+
+Nothing in a file says which chat it is, and two exports of one chat can differ in file name,
+language and contact names. So they are compared by what was written in each minute.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import datetime
+from unicodedata import normalize
+
+from textkin.messages import summary
+from textkin.messages.context import Context
+from textkin.messages.message import Message
+from textkin.messages.source import Source
+from textkin.messages.summary import Summary
+from textkin.messages.whatsapp.records import Chat, read_chat
+
+Key = tuple[tuple[int, ...], str]
+
+_TITLE = re.compile(
+    r"(?:\w+ ){0,2}WhatsApp(?: Chat|-\w+)? (?:with|mit|con|avec|com|met|с контактом|с|-) (.+)",
+    re.IGNORECASE,
+)
+
+
+def read(sources: list[Source], context: Context) -> Iterator[tuple[Source, list[Message]]]:
+    """Yield each file's messages, less those that an earlier export of the same chat had."""
+    chats = _without_attachments(sources, context)
+    if len(chats) > 1:
+        _merge(chats, context)
+    for chat in chats:
+        if chat.undated and chat.messages:
+            context.note(
+                chat.source,
+                "has dates that may put the day or the month first, so its messages have no "
+                "times: add --date-order dmy or --date-order mdy",
+            )
+            chat.messages = [message._replace(time=None) for message in chat.messages]
+        yield chat.source, chat.messages
+
+
+def _title(source: Source) -> str:
+    """Name a chat after its file, or after the zip or folder around an iPhone's ``_chat.txt``."""
+    name = source.stem
+    if name == "_chat":
+        name = source.path.parent.name.removesuffix(".zip") or name
+    name = normalize("NFC", name).encode(errors="replace").decode()
+    titled = _TITLE.fullmatch(re.sub("[_\xa0]", " ", name))
+    return re.sub(r" ?\(\d+\)$", "", titled[1]) or name if titled else name
+
+
+def _without_attachments(sources: list[Source], context: Context) -> list[Chat]:
+    """Read the files, except any that a chat in the same folder names as sent in it."""
+    chats = [
+        (read_chat(source, _title(source), replace(context, summary=own)), own)
+        for source in sources
+        for own in [Summary()]
+    ]
+    mentions = defaultdict(list)
+    for chat, _ in chats:
+        mentions[chat.source.path.parent] += [(chat, body) for body in chat.attachments]
+    kept = []
+    for chat, own in chats:
+        path = chat.source.path
+        sent = (f"{path.name} (", f"{path.name}>")
+        if any(
+            other is not chat and any(form in body for form in sent)
+            for other, body in mentions[path.parent]
+        ):
+            context.leave_out(summary.OTHER_FILE)
+        else:
+            context.summary.left_out += own.left_out
+            context.summary.notes += own.notes
+            kept.append(chat)
+    return kept
+
+
+def _minute(time: datetime | None, *, loose: bool) -> tuple[int, ...]:
+    """Return a time without the seconds that Android omits; `loose` forgets which is the day."""
+    if time is None:
+        return ()
+    month, day = time.month, time.day
+    return (
+        time.year,
+        *((day, month) if loose and day < month else (month, day)),
+        time.hour,
+        time.minute,
+    )
+
+
+class _Export:
+    """A chat with its messages indexed for comparison."""
+
+    def __init__(self, chat: Chat, *, loose: bool) -> None:
+        self.chat = chat
+        self.keys = [
+            (_minute(message.time, loose=loose), message.text) for message in chat.messages
+        ]
+        self.sender_of = dict(zip(self.keys, (m.sender for m in chat.messages), strict=True))
+        self.senders = set(self.sender_of.values())
+
+    def continues(self, other: "_Export", shared: list[Key]) -> bool:
+        """Tell an overlap from a coincidence, such as one greeting sent to two people at once."""
+        speakers = {self.sender_of[key] for key in shared}
+        strangers = self.senders - other.senders and other.senders - self.senders
+        if len(speakers) == 1 and strangers and self.chat.name != other.chat.name:
+            return False
+        start = max(min(export.keys)[0] for export in (self, other))
+        stop = min(max(export.keys)[0] for export in (self, other))
+        during = [sum(start <= key[0] <= stop for key in e.sender_of) for e in (self, other)]
+        return self.chat.name == other.chat.name != "_chat" or 2 * len(shared) > min(during)
+
+
+def _merge(chats: list[Chat], context: Context) -> None:
+    """Give the exports of one chat one name, and leave each message in only one of them."""
+    loose = any(chat.undated for chat in chats)
+    holders: dict[Key, list[_Export]] = {}
+    group_of: dict[_Export, int] = {}
+    exports = [_Export(chat, loose=loose) for chat in sorted(chats, key=lambda chat: chat.undated)]
+    for number, export in enumerate(exports):
+        shared = defaultdict(list)
+        for key in export.sender_of:
+            for other in holders.setdefault(key, []):
+                shared[other].append(key)
+            holders[key].append(export)
+        same = [other for other, keys in shared.items() if export.continues(other, keys)]
+        joined = {group_of[other] for other in same}
+        group_of.update({other: number for other, group in group_of.items() if group in joined})
+        group_of[export] = number
+        for other in same:
+            _adopt_names(export, other, shared[other])
+    counts: dict[int, Counter[Key]] = defaultdict(Counter)
+    for export in exports:
+        chat, earlier = export.chat, counts[group_of[export]]
+        name, here = context.chats(group_of[export], chat.name), Counter[Key]()
+        new = []
+        for key, message in zip(export.keys, chat.messages, strict=True):
+            here[key] += 1
+            if here[key] > earlier[key]:
+                earlier[key] += 1
+                new.append(message if name == chat.name else message._replace(conversation=name))
+        context.leave_out(summary.REPEAT, len(chat.messages) - len(new))
+        chat.messages = new
+
+
+def _adopt_names(export: _Export, earlier: _Export, shared: list[Key]) -> None:
+    """Use the earlier export's name for a sender whose contact was saved or renamed since."""
+    pairs = Counter((export.sender_of[key], earlier.sender_of[key]) for key in shared)
+    names = {
+        new: old
+        for (new, old), _ in reversed(pairs.most_common())
+        if new not in earlier.senders and old not in export.senders
+    }
+    if names:
+        export.chat.messages = [
+            m._replace(sender=names.get(m.sender, m.sender)) for m in export.chat.messages
+        ]
+        export.sender_of = {key: names.get(name, name) for key, name in export.sender_of.items()}
+        export.senders = set(export.sender_of.values())

@@ -9,7 +9,8 @@ import os
 import time
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import chain
 
 import numpy as np
@@ -74,7 +75,7 @@ def _count(batches: Iterator[Batch], workers: int | None) -> Iterator[Counts]:
     for batch in batches:
         if spent >= ALONE_SECONDS and not alone:
             with processes(workers) as pool:
-                yield from pool.map(count_batch, zip(chain([batch], batches)))
+                yield from pool.map(map(_job, chain([batch], batches)))
             return
         start = time.thread_time()
         part = count_batch(batch)
@@ -84,7 +85,11 @@ def _count(batches: Iterator[Batch], workers: int | None) -> Iterator[Counts]:
 
 def _count_on_cluster(batches: Iterator[Batch], scheduler: str) -> Iterator[Counts]:
     with cluster(scheduler) as pool:
-        yield from pool.map(count_batch, zip(batches))
+        yield from pool.map(map(_job, batches))
+
+
+def _job(batch: Batch) -> Callable[[], Counts]:
+    return partial(count_batch, batch)
 
 
 def count_batch(batch: Batch) -> Counts:

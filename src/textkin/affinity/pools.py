@@ -1,10 +1,12 @@
 """Run jobs in order on other processes or on a Dask cluster, a few at a time."""
 
 import signal
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, TypeVar
 
 from textkin import __version__
@@ -21,23 +23,16 @@ class WorkerFailure(TextkinError):
 
 @dataclass(frozen=True)
 class Pool:
-    """Somewhere to run jobs.
-
-    `submit` returns a future. `share` sends a large argument once, and returns what stands for
-    it in jobs. `width` says how many jobs can run at once.
-    """
+    """Somewhere to run jobs: `submit` returns a future, and `width` says how many run at once."""
 
     submit: Callable[..., Any]
-    share: Callable[[Any], Any]
     width: Callable[[], int]
 
-    def map(
-        self, function: Callable[..., Result], jobs: Iterable[tuple[Any, ...]]
-    ) -> Iterator[Result]:
-        """Yield `function(*job)` for each job, taking jobs only as fast as they are done."""
+    def map(self, jobs: Iterable[Callable[..., Result]], *shared: Any) -> Iterator[Result]:
+        """Yield each ``job(*shared)`` in order, taking jobs only as fast as they are done."""
         waiting: deque[Any] = deque()
         for job in jobs:
-            waiting.append(self.submit(function, *job))
+            waiting.append(self.submit(job, *shared))
             while waiting and (waiting[0].done() or len(waiting) > 2 * self.width()):
                 yield waiting.popleft().result()
         while waiting:
@@ -57,7 +52,7 @@ def processes(workers: int) -> Iterator[Pool]:
         workers, timeout=300, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)
     )
     try:
-        yield Pool(executor.submit, _same, lambda: workers)
+        yield Pool(executor.submit, lambda: workers)
     except loky.BrokenProcessPool as error:
         raise WorkerFailure(
             "A worker process died, perhaps for lack of memory: try again with fewer workers."
@@ -77,15 +72,12 @@ def cluster(address: str) -> Iterator[Pool]:
             f"No Dask scheduler answers at {address}: start one, or check the address."
         ) from error
 
-    def submit(function: Callable[..., Any], *arguments: Any) -> Any:
-        return client.submit(function, *arguments, pure=False)
-
     try:
         _check_workers(client, address)
-        # A job's result, unlike scattered data, can be made again when its worker is lost.
-        yield Pool(
-            submit, lambda value: submit(_same, value), lambda: sum(client.nthreads().values())
-        )
+        with warnings.catch_warnings():
+            # Unlike scattered data, what travels inside a job outlives the worker that held it.
+            warnings.filterwarnings("ignore", "Sending large graph")
+            yield Pool(partial(client.submit, pure=False), lambda: sum(client.nthreads().values()))
     except distributed.KilledWorker as error:
         raise WorkerFailure(
             f"Workers at {address} keep dying on one job: give them more memory, and run again."
@@ -109,7 +101,3 @@ def _check_workers(client: Any, address: str) -> None:
         raise WorkerFailure(
             f"Not every worker at {address} has textkin {__version__}: install it on each."
         )
-
-
-def _same(value: Result) -> Result:
-    return value

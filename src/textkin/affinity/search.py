@@ -1,0 +1,92 @@
+"""Exact nearest signatures: only those that no lower bound rules out are solved."""
+
+import math
+from bisect import insort
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from textkin.affinity.bounds import Query
+from textkin.affinity.distance import distance
+from textkin.affinity.segments import Segment
+from textkin.affinity.signature import Signature
+from textkin.arrays import Array
+
+_FIRST_BATCH = 32
+_GROWTH = 4
+_LARGEST_TABLE = 1 << 28  # Bytes.
+_GATHERED = 1 << 21  # Bytes of vectors multiplied at once where there is no table.
+
+
+class Neighbour(NamedTuple):
+    """A signature's position in the index, and its Word Mover's Distance from the query."""
+
+    position: int
+    distance: float
+
+
+class Search:
+    """One query's progress. `solved` counts the transport problems that it has solved."""
+
+    def __init__(self, signature: Signature, n: int) -> None:
+        self._signature = signature
+        self._query = Query(signature)
+        self._n = n
+        self._best: list[tuple[float, int]] = []
+        self.solved = 0
+
+    def run(self, segments: Sequence[Segment]) -> list[Neighbour]:
+        """Return the nearest, with ties in order of position."""
+        floors = [self._query.centre_bounds(segment.centres) for segment in segments]
+        offsets = np.cumsum([0, *map(len, segments)]).tolist()
+        for at in sorted(range(len(segments)), key=lambda at: floors[at].min()):
+            for positions, bounds in self._screen(segments[at], floors[at]):
+                self._solve(segments[at], offsets[at], positions, bounds)
+        return [Neighbour(position, value) for value, position in self._best]
+
+    @property
+    def _cutoff(self) -> float:
+        """A signature whose computed bound is above this is strictly beyond the nth best."""
+        return self._best[-1][0] + self._query.slack if len(self._best) == self._n else math.inf
+
+    def _screen(self, segment: Segment, floors: Array) -> Iterator[tuple[Array, Array]]:
+        """Yield positions and their bounds, in growing batches with the likeliest first."""
+        query, table = self._query, None
+        waiting = np.argsort(floors)
+        size = self._n + _FIRST_BATCH
+        mean_length = len(segment.rows) / len(segment)
+        fits = len(segment.vectors) * query.row_bytes <= _LARGEST_TABLE
+        most = max(
+            1, int(_GATHERED / mean_length / max(query.row_bytes, segment.vectors[0].nbytes))
+        )
+        while len(waiting := waiting[: np.searchsorted(floors[waiting], self._cutoff, "right")]):
+            # Where signatures share vectors, one product with the distinct ones serves them all.
+            needed = mean_length * (len(waiting) if self._cutoff < math.inf else size)
+            if table is None and fits and needed > 1.5 * len(segment.vectors):
+                table = query.table(segment.vectors)
+            taken = size if table else min(size, most)
+            batch, waiting = np.sort(waiting[:taken]), waiting[taken:]
+            if table:
+                entries = segment.rows, segment.weights, segment.starts
+                yield batch, query.bounds(table, *entries, batch, self._cutoff)
+            else:
+                yield batch, self._gathered_bounds(segment, batch)
+            size = _GROWTH * taken
+
+    def _gathered_bounds(self, segment: Segment, batch: Array) -> Array:
+        entries, starts = segment.entries(batch)
+        table = self._query.table(segment.vectors.take(segment.rows[entries], axis=0))
+        rows, chosen = np.arange(len(entries), dtype=np.int32), np.arange(len(batch))
+        weights = segment.weights[entries]
+        return self._query.bounds(table, rows, weights, starts, chosen, self._cutoff)
+
+    def _solve(self, segment: Segment, offset: int, positions: Array, bounds: Array) -> None:
+        left = np.flatnonzero(bounds <= self._cutoff)
+        for at in left[np.argsort(bounds[left])]:
+            if bounds[at] > self._cutoff:
+                break
+            value = distance(self._signature, segment.signature(positions[at]))
+            insort(self._best, (value, offset + int(positions[at])))
+            del self._best[self._n :]
+            self.solved += 1

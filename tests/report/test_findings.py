@@ -5,7 +5,7 @@ from base64 import b64decode
 import numpy as np
 import pytest
 
-from textkin import Message, Network, Report
+from textkin import Message, Network, Report, TextkinError
 
 
 def nearest(report):
@@ -32,6 +32,12 @@ def test_scores_and_words_follow_their_people_through_the_reordering(messages, r
 def test_a_quiet_sender_is_listed_and_not_scored(report):
     assert [person.name for person in report.too_little] == ["Olek"]
     assert "Olek" not in nearest(report)
+
+
+def test_too_many_senders_are_refused(messages):
+    text = " ".join(message.text for message in messages[:25])
+    with pytest.raises(TextkinError, match=r"2,001 senders .* textkin index"):
+        Report.of([Message(str(at), text) for at in range(2001)])
 
 
 def test_the_yardstick_tells_one_voice_from_two(messages):

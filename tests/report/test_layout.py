@@ -42,6 +42,13 @@ def test_equal_scores_still_give_a_map(size, score):
     assert sorted(cluster_order(similarities)) == list(range(size))
 
 
+def test_a_pair_far_closer_than_the_rest_does_not_become_one_dot():
+    similarities = np.where(np.eye(12), 1, 0.6)
+    similarities[0, 1] = similarities[1, 0] = 0.8
+    gaps = pdist(map_positions(similarities))
+    assert 0 < gaps[0] == gaps.min()
+
+
 def test_clusters_are_kept_together():
     cluster = np.arange(30) % 3
     points = np.eye(3)[cluster] * 10 + np.random.default_rng(0).normal(size=(30, 3))

@@ -158,6 +158,19 @@ def test_a_crowd_keeps_the_words_of_every_pair_that_it_lists(show, crowd):
     assert {tuple(sorted(map(int, pair.split()))) for pair in listed} == set(crowd.links)
 
 
+def test_other_pairs_of_a_crowd_show_the_words_that_they_share(show, crowd):
+    a, b = next(
+        (a, b)
+        for a, b in combinations(range(110), 2)
+        if (a, b) not in crowd.links and crowd.people[a].label == crowd.people[b].label
+    )
+    page = show(crowd)
+    choose(page, crowd.people[a].name, crowd.people[b].name)
+    shown = set(page.locator("#pair .chips li").all_text_contents())
+    assert shown
+    assert shown <= set(crowd.people[a].characteristic) & set(crowd.people[b].characteristic)
+
+
 def test_no_names_in_the_figure_overlap_or_are_cut_off(show, crowd):
     spread = replace(crowd, positions=np.random.default_rng(0).normal(0, 0.4, (110, 2)).clip(-1, 1))
     page = show(spread, "map.svg")

@@ -8,6 +8,7 @@ import numpy as np
 
 from textkin.arrays import Array
 from textkin.report.groups import Group, assign_groups
+from textkin.report.scores import FEW
 from textkin.report.templates import render
 
 if TYPE_CHECKING:
@@ -37,13 +38,13 @@ def draw_map(report: "Report") -> str:
     labels = [person.label for person in report.people]
     groups, markers = assign_groups(labels)
     legend = _legend(groups, report.label) if any(labels) else []
-    spots = (report.positions - report.positions.min(axis=0)) * (_WIDTH / 2 - _MARGIN) + _MARGIN
+    scale, font_size = (210, 16) if len(names) <= FEW else (295, 13 if len(names) <= 40 else 10)
+    spots = (report.positions - report.positions.min(axis=0)) * scale + _MARGIN
     spots[:, 0] += (_WIDTH - _MARGIN - spots[:, 0].max()) / 2
     top = legend[-1][1] + 6 if legend else 0
     spots[:, 1] += top
     height = round(spots[:, 1].max()) + _MARGIN
     radius = float(np.clip(15 / len(names) ** 0.28, 2.5, 7).round(1))
-    font_size = 14 if len(names) <= 30 else 10
     frame = np.array([[2, top + 2], [_WIDTH - 2, height - 2]])
     named = len(names) <= MOST_NAMED
     return render(

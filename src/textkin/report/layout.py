@@ -27,11 +27,11 @@ def cluster_order(similarities: Array, ties: Array | None = None) -> Array:
 def map_positions(similarities: Array) -> Array:
     """Return n x 2 positions within [-1, 1], by multidimensional scaling of 1 - similarity.
 
-    Even the closest pair is far from identical, and a plane can only show the distance that all
+    Even the closest pairs are far from identical, and a plane can only show the distance that all
     pairs share by spreading everyone over a disc. So most of it is subtracted first.
     """
     distances = _distances(similarities)
-    targets = squareform(distances - 0.8 * distances.min())
+    targets = squareform(distances - 0.8 * np.minimum(distances, np.quantile(distances, 0.01)))
     positions = _majorize(_classical(targets), targets)
     positions -= positions.mean(axis=0)
     positions = positions @ np.linalg.svd(positions, full_matrices=False)[2].T

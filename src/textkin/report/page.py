@@ -107,7 +107,8 @@ def _link_data(report: "Report") -> dict[str, Any]:
         b * (b - 1) // 2 + a: [(number(x), number(y), round(share, 3)) for x, y, share in found]
         for (a, b), found in report.links.items()
     }
-    return {"links": links, "words": list(words)}
+    characteristic = [list(map(number, person.characteristic)) for person in report.people]
+    return {"links": links, "characteristic": characteristic, "words": list(words)}
 
 
 def _guesses(confusion: Confusion) -> dict[str, Any]:

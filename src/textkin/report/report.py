@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from textkin.affinity.cohort import Cohort
 from textkin.affinity.model import Model
 from textkin.affinity.network import Link, Network
 from textkin.affinity.recipe import Method, Recipe
@@ -28,8 +28,8 @@ from textkin.report.summary import summarise
 
 MOST_SENDERS = 2000
 
-_EXPLAIN_ALL_UP_TO = 5000
-_WORDS, _LINKS, _HABITS = 12, 10, 4
+_EXPLAIN_ALL_UP_TO = 500
+_WORDS, _LINKS, _HABITS = 60, 10, 4
 
 
 @dataclass(frozen=True)
@@ -81,14 +81,13 @@ class Report:
     ) -> "Report":
         """Score and describe the senders. `labels` colours them, under the heading `label`."""
         kept = list(messages)
-        score = partial(
-            Network.of,
-            recipe=recipe,
-            method=method,
-            model=model,
-            workers=workers,
-            progress=progress,
-        )
+
+        def score(some: list[Message]) -> Network:
+            cohort = Cohort.of(
+                some, recipe, method=method, model=model, workers=workers, progress=progress
+            )
+            return Network.from_cohort(_within_limit(cohort), workers=workers, progress=progress)
+
         network = score(kept)
         halves = score_halves(network.senders, kept, score) if len(network.senders) <= FEW else None
         progress("Drawing the map", 0, None)
@@ -183,10 +182,19 @@ def wants_figure(path: StrPath) -> bool:
     return suffix == ".svg"
 
 
+def _within_limit(cohort: Cohort) -> Cohort:
+    if len(cohort.senders) > MOST_SENDERS:
+        raise InvalidValue(
+            f"{len(cohort.senders):,} senders have enough text, and a report holds "
+            f"{MOST_SENDERS:,}: give it some of them, or use textkin index and textkin nearest."
+        )
+    return cohort
+
+
 def _explain(
     network: Network, names: Sequence[str], scores: Scores, progress: Progress
 ) -> dict[tuple[int, int], list[Link]]:
-    """Explain every pair or, where that would swell the page, every pair that it lists."""
+    """Explain every pair of a small group, and of a large one those that the page lists."""
     if scores.count <= _EXPLAIN_ALL_UP_TO:
         pairs = [(a, b) for b in range(len(names)) for a in range(b)]
     else:

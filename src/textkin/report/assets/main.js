@@ -2,6 +2,7 @@
 
 const choices = [byId("first"), byId("second")];
 const fold = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+if (byId("search")) startSearch(byId("search")); // First: it hides cards before anything is measured.
 const markPerson = byId("map-plot") && startMap(byId("map-plot"), pickPerson);
 const markPair = byId("heatmap") ? startHeatmap(byId("heatmap"), pickPair) : markCell;
 let shownPair;
@@ -83,5 +84,4 @@ byId("find")?.addEventListener("input", ({ target }) => {
 });
 
 startChoices();
-if (byId("search")) startSearch(byId("search"));
 pickPair(...data.closest);

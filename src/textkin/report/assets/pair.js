@@ -52,8 +52,8 @@ function sides(a, b) {
   const side = (from, to) => {
     const place = 1 + everyone.filter((other) => other !== from && score(from, other) > score(from, to)).length;
     return html("li", {}, html("div", {},
-      html("span", {}, isolated(names[to]), html("span", { class: "soft" }, " is, for "), isolated(names[from])),
-      html("b", {}, `match ${countText(place)} of ${countText(names.length - 1)}`)));
+      html("span", {}, soft("Among the matches of "), isolated(names[from]), soft(", "), isolated(names[to]), soft(" is")),
+      html("b", {}, `no. ${countText(place)} of ${countText(names.length - 1)}`)));
   };
   return [html("h4", {}, "From each side"), html("ol", { class: "ranked" }, side(a, b), side(b, a))];
 }
@@ -72,23 +72,32 @@ function yardstick(a, b) {
   ];
 }
 
+const wordList = (heading, chips, note) => [
+  html("h4", {}, heading),
+  html("ol", { class: "chips" }, ...chips.map((parts) => html("li", {}, ...parts))),
+  html("p", { class: "note" }, chips.length ? note : "No word stands out for both."),
+];
+
+/** For the pairs of a large group that come with no links of their own. */
+function sharedWords(a, b) {
+  const [first, second] = [a, b].map((at) => data.characteristic[at]);
+  const depth = (word) => first.indexOf(word) + second.indexOf(word);
+  const shared = first.filter((word) => second.includes(word)).sort((x, y) => depth(x) - depth(y));
+  return wordList("Characteristic of both", shared.slice(0, 12).map((word) => [data.words[word]]), "");
+}
+
 function carriers(a, b) {
-  if (!data.links) return [html("p", { class: "note" }, "The words are hidden in this copy.")];
-  const heading = html("h4", {}, "Words that carry the score");
-  const stored = data.links[pairAt(a, b)];
-  if (!stored) {
-    return [heading, html("p", { class: "note" },
-      "In a group this large, the page holds the words only for each person’s nearest people.")];
-  }
-  const rows = stored.map(([earlier, later, share]) => {
+  if (!data.links) return [html("h4", {}, "Words"), html("p", { class: "note" }, "The words are hidden in this copy.")];
+  const links = data.links[pairAt(a, b)];
+  if (!links) return sharedWords(a, b);
+  const chips = links.map(([earlier, later, share]) => {
     const [first, second] = (a < b ? [earlier, later] : [later, earlier]).map((at) => data.words[at]);
-    const caption = first === second ? [isolated(first)] : [isolated(first), html("span", { class: "soft" }, " ~ "), isolated(second)];
-    return html("li", {}, ...caption, " ", html("small", { class: "soft" }, `${(share * 100).toFixed(1)}%`));
+    const match = first === second ? [] : [soft(" ~ "), isolated(second)];
+    return [isolated(first), ...match, " ", html("small", { class: "soft" }, `${(share * 100).toFixed(1)}%`)];
   });
-  const matched = stored.some(([earlier, later]) => earlier !== later);
-  const note = rows.length ? "Each figure is a share of the score." : "No word stands out for both.";
-  return [heading, html("ol", { class: "chips" }, ...rows), html("p", { class: "note" },
-    note, matched ? " A ~ joins a word of the first person to its closest match among the second’s." : "")];
+  const related = links.some(([earlier, later]) => earlier !== later);
+  return wordList("Words that carry the score", chips,
+    `Each figure is a share of all that the two have in common.${related ? " A ~ joins related words, one from each." : ""}`);
 }
 
 function describePair(a, b) {

@@ -44,6 +44,7 @@ function fill(node, attributes, children) {
 const html = (tag, attributes = {}, ...children) => fill(document.createElement(tag), attributes, children);
 const svg = (tag, attributes = {}, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+const soft = (text) => html("span", { class: "soft" }, text);
 const isolated = (text) => html("bdi", {}, text);
 
 function showTip(event, ...content) {

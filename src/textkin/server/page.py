@@ -12,6 +12,7 @@ CONTENT_SECURITY_POLICY = (
 # On every asset, since a worker obeys the policy of its own script and not that of the page.
 _HEADERS = {
     "Content-Security-Policy": CONTENT_SECURITY_POLICY,
+    "Cross-Origin-Embedder-Policy": "require-corp",
     "Cross-Origin-Opener-Policy": "same-origin",
     "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "no-referrer",

@@ -14,6 +14,7 @@ from textkin.match.disclosure import DISCLOSURES
 from textkin.match.errors import InvalidLink, UntrustedLexicon
 from textkin.match.exchange import Entrant
 from textkin.match.invitation import ProtocolName
+from textkin.match.paper import PAPER_READING
 from textkin.match.sodium import Sodium
 from textkin.messages import Message, Summary, UnknownSender, own_messages, read
 from textkin.words.profile import reading
@@ -24,11 +25,6 @@ Tell = Callable[[str, object], None]
 
 PATIENCE_SECONDS = 900
 """A phone suspends the page while its user is in another app, and the page has a Cancel button."""
-
-_PAPER_READING = (
-    "This says how close your most typical words are to theirs. It means most beside your "
-    "scores with other people on this site."
-)
 
 
 class Session:
@@ -133,7 +129,7 @@ class Session:
         pending, protocol = self._pending
         similarity = pending.wait(progress=self._progress, patience=PATIENCE_SECONDS)
         if protocol == "paper":
-            return {"similarity": similarity, "reading": _PAPER_READING}
+            return {"similarity": similarity, "reading": PAPER_READING}
         lexicon = self._client.unchecked_lexicon()
         return {"similarity": similarity, "reading": reading(similarity, lexicon)}
 

@@ -1,26 +1,26 @@
 // libsodium.js as textkin.match.sodium.Sodium wants it. The loops are here because each call from
 // Python costs about as much as a point addition.
 
-const SIZE = 32;
+import { item, multiplier, SIZE } from "./multiplying.js";
 
-export function adapt(sodium) {
-  const item = (items, at) => items.subarray(at, at + SIZE);
+function fill(length, next) {
+  const points = new Uint8Array(length);
+  for (let index = 0; index < length / SIZE; index++) points.set(next(index, points), index * SIZE);
+  return points;
+}
 
-  function fill(length, next) {
-    const points = new Uint8Array(length);
-    for (let at = 0; at < length; at += SIZE) points.set(next(at, points), at);
-    return points;
-  }
+/** Load the library at this address. Returns a function of an operation's name and its inputs. */
+export async function loadSodium(library) {
+  const { default: sodium } = await import(library);
+  await sodium.ready;
 
   const operations = {
     multiply_base: (scalars) =>
-      fill(scalars.length, (at) => sodium.crypto_scalarmult_ed25519_base_noclamp(item(scalars, at))),
-    multiply: (scalars, points) =>
-      fill(points.length, (at) =>
-        sodium.crypto_scalarmult_ed25519_noclamp(item(scalars, at), item(points, at))),
+      fill(scalars.length, (index) => sodium.crypto_scalarmult_ed25519_base_noclamp(item(scalars, index))),
+    multiply: multiplier(sodium, library),
     accumulate: (points) =>
-      fill(points.length, (at, sums) =>
-        at ? sodium.crypto_core_ed25519_add(item(sums, at - SIZE), item(points, at)) : item(points, 0)),
+      fill(points.length, (index, sums) =>
+        index ? sodium.crypto_core_ed25519_add(item(sums, index - 1), item(points, index)) : item(points, 0)),
     encrypt: (message, header, nonce, key) =>
       sodium.crypto_aead_xchacha20poly1305_ietf_encrypt(message, header, null, nonce, key),
     decrypt: (ciphertext, header, nonce, key) =>

@@ -104,8 +104,8 @@ export function showCode({ link, size, path, local }) {
 
 export function showResult({ similarity, reading }) {
   $("score").value = similarity;
-  $("score").textContent = similarity.toFixed(2);
-  $("marker").style.setProperty("--score", similarity);
+  $("score").textContent = similarity.toFixed(3);
+  $("result").style.setProperty("--score", similarity);
   $("reading").textContent = reading;
   showStep("result");
 }

@@ -1,6 +1,6 @@
 // Starts Python, and passes the page's calls to textkin.web.session.Session, one at a time.
 
-import { adapt } from "./sodium.js";
+import { loadSodium } from "./sodium.js";
 
 const EXPORTS = "/exports";
 let started;
@@ -27,17 +27,16 @@ function sleep(seconds) {
 }
 
 async function start(address, runtime) {
-  const [python, { default: sodium }, source] = await Promise.all([
+  const [python, sodium, source] = await Promise.all([
     import(`${runtime}pyodide.mjs`).then(({ loadPyodide }) => loadPyodide({ indexURL: runtime })),
-    import(`${runtime}libsodium-wrappers.mjs`),
+    loadSodium(`${runtime}libsodium-wrappers.mjs`),
     fetch("python.zip").then((response) => response.arrayBuffer()),
   ]);
-  await sodium.ready;
   python.unpackArchive(source, "zip");
   python.FS.mkdir(EXPORTS);
   const tell = (json) => postMessage(JSON.parse(json));
   const { connect } = python.pyimport("textkin.web.bridge");
-  return { files: python.FS, answer: connect(address, request, sleep, adapt(sodium), tell) };
+  return { files: python.FS, answer: connect(address, request, sleep, sodium, tell) };
 }
 
 // Mounted files are read in slices, so a zip full of videos never has to fit in memory.

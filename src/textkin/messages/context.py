@@ -1,13 +1,16 @@
 """What a reader may consult and record while it reads a file."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any, TypeVar
 
 from textkin.messages.message import UNNAMED_OWNER
 from textkin.messages.source import Source
 from textkin.messages.summary import Summary
 from textkin.messages.times import DateOrder
+
+Result = TypeVar("Result")
 
 
 class Names:
@@ -61,7 +64,7 @@ class Companions:
         return []
 
 
-@dataclass
+@dataclass(eq=False)
 class Context:
     """The options and records of one format's reader. Ids are not comparable across formats."""
 
@@ -70,8 +73,17 @@ class Context:
     columns: Mapping[str, str] = field(default_factory=dict)
     date_order: DateOrder | None = None
     owner_apart: bool = False
+    sources: Sequence[Source] = ()
     people: Names = field(default_factory=Names)
     chats: Names = field(default_factory=Names)
+    _results: dict[Hashable, Any] = field(default_factory=dict)
+
+    def once(self, function: Callable[..., Result], *arguments: Hashable) -> Result:
+        """Call a function only the first time, for what all of an export's files share."""
+        if (key := (function, *arguments)) not in self._results:
+            self._results[key] = function(*arguments)
+        result: Result = self._results[key]
+        return result
 
     def leave_out(self, kind: str, count: int = 1) -> None:
         """Count records that hold nothing typed."""

@@ -37,9 +37,17 @@ class Discovery:
 
     def files(self, path: Path) -> Found:
         """Return the files of messages that an input holds, or say why it holds none."""
-        if path.is_dir():
-            return self._collection(path, folder_files(path), depth=0)
-        finding, source = self._identify(single_file(path))
+        try:
+            if path.is_dir():
+                return self._collection(path, folder_files(path), depth=0)
+            finding, source = self._identify(single_file(path))
+        except PermissionError:
+            if not {"Library", "Messages"} <= set(path.absolute().parts):
+                raise
+            raise UnreadableInput(
+                f"{path} is protected by macOS: give your terminal Full Disk Access in System "
+                "Settings, under Privacy & Security."
+            ) from None
         if finding is _ZIP:
             return self._archive(source, depth=1)
         if isinstance(finding, Unread):
@@ -82,7 +90,7 @@ class Discovery:
             else:
                 unread.append((finding, source))
         count = len(found) + len(unread)
-        found = _without_attachments(found, zipped=depth > 0)
+        found = _without_attachments(found, None if depth else path)
         # A zip inside an export is something that was sent, and not a further export.
         zips = [source for why, source in unread if why is _ZIP and not (found and depth)]
         failures, inner = self._inner_archives(zips, depth + 1)
@@ -116,8 +124,11 @@ class Discovery:
         return failures, found
 
 
-def _without_attachments(found: Found, *, zipped: bool) -> Found:
-    """Drop what only looks like messages: the other tables and databases of an app's export."""
+def _without_attachments(found: Found, folder: PurePath | None) -> Found:
+    """Drop what only looks like messages: the other tables and databases of an app's export.
+
+    A corpus stays where a user would put it, at the top of a `folder` of their own.
+    """
     found = [
         (kind, source)
         for kind, source in found
@@ -125,8 +136,12 @@ def _without_attachments(found: Found, *, zipped: bool) -> Found:
     ]
     if all(kind.style == "corpus" for kind, _ in found):
         return found
-    strays = (formats.JSON, formats.CSV, formats.JSON_LINES) if zipped else (formats.JSON,)
-    return [(kind, source) for kind, source in found if kind not in strays]
+    return [
+        (kind, source)
+        for kind, source in found
+        if kind.style != "corpus"
+        or (source.path.parent == folder and source.path.suffix != ".json")
+    ]
 
 
 def _may_be_messages(database: Source, *, alone: bool) -> bool:

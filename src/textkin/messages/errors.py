@@ -1,5 +1,7 @@
 """What can go wrong in reading."""
 
+from collections.abc import Iterable
+
 from textkin.errors import TextkinError
 
 
@@ -9,3 +11,7 @@ class UnreadableInput(TextkinError, ValueError):
 
 class UnknownSender(TextkinError, ValueError):
     """A name fits no sender or several, or is needed and was not given."""
+
+    def __init__(self, text: str, senders: Iterable[str] = ()) -> None:
+        super().__init__(text)
+        self.senders = list(senders)

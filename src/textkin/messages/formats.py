@@ -91,16 +91,20 @@ _ENCRYPTED = {
     r"manifest\.db|3d0d7e5fb2ce288813306e4d4636395e047a3d28": "is part of an encrypted iPhone "
     "backup: back up again without “Encrypt local backup”",
 }
-_COMPANION_NAMES = ("channel.json", "index.json", "user.json", "group_info.json")
+_COMPANION_NAMES = ("index.json", "user.json", "group_info.json")
 _CHAT_TYPE = re.compile(r'"type"\s*:\s*"(personal_chat|saved_messages|p\w+_(\w*group|channel))"')
+
+_LIKE_CORPORA = [Companion(kind) for kind in ("slack users", "slack channels", "google user")]
 
 Finding = Format | Companion | Unread
 
 
 def recognise(name: str, head: bytes, columns: Mapping[str, str]) -> Finding:
-    """Say what a file is. Its name serves only to explain a refusal or to mark a companion."""
+    """Say what a file is. Its name counts only where its first bytes cannot tell."""
     if head.startswith(b"SQLite format 3\0"):
         return IMESSAGE
+    if head.startswith(b"\x37\x7f\x06"):
+        return Companion("wal")
     if head.startswith((b"\xff\xfe", b"\xfe\xff")):
         return Unread(NOT_UTF8)
     text = head.decode("utf-8-sig", "replace").lstrip()
@@ -118,7 +122,7 @@ def recognise(name: str, head: bytes, columns: Mapping[str, str]) -> Finding:
         return markup
     if re.match(r'(\[\s*)?\{\s*["}]|\[\s*\]', text):
         return _json(name.lower(), text, columns)
-    if re.match(r"ID,Timestamp,Contents,Attachments\b", text):
+    if re.match(r'"?ID\W+Timestamp\W+Contents\W+Attachments\b', text):
         return DISCORD
     return CSV if corpus_layout(text, columns) else PLAIN_TEXT
 
@@ -155,12 +159,15 @@ def _json(name: str, text: str, columns: Mapping[str, str]) -> Finding:
     is_corpus = {"sender", "text"} <= find_columns(keys, columns).keys()
     if "backupTimeMs" in keys or {"chatItem", "authorId"} <= keys:
         return SIGNAL
-    if re.match(r"\{.*\}\s*[\r\n]\s*\{", text.replace("\r", "\n")):
+    if re.match(r"\{[^\r\n]*\}[ \t]*+[\r\n]\s*+\{", text):
         return JSON_LINES if is_corpus else _OTHER_JSON
-    if found := _app_list(keys) if text[0] == "[" else _app_object(keys, text):
-        return found
-    if name in _COMPANION_NAMES and not is_corpus:
+    if name in _COMPANION_NAMES:
         return Companion(name)
+    found = _app_list(keys) if text[0] == "[" else _app_object(keys, text)
+    if found and not (is_corpus and found in _LIKE_CORPORA):
+        return found
+    if is_corpus and text[0] == "{" and name.endswith((".jsonl", ".ndjson", ".jsonl.gz")):
+        return JSON_LINES  # Its first line is longer than the head, or is its only one.
     return JSON if is_corpus or {"columns", "data"} <= keys or _by_column(keys) else _OTHER_JSON
 
 
@@ -172,11 +179,11 @@ def _by_column(keys: set[str]) -> bool:
 def _app_list(keys: set[str]) -> Finding | None:
     if {"ID", "Timestamp", "Contents"} <= keys:
         return DISCORD
-    if {"ts", "type"} <= keys and "sender" not in keys:
+    if {"ts", "type", "text"} <= keys and "sender" not in keys:
         return SLACK
-    if {"id", "name"} <= keys and keys & {"real_name", "is_bot", "profile"} and "text" not in keys:
+    if {"id", "name"} <= keys and keys & {"real_name", "is_bot", "profile"}:
         return Companion("slack users")
-    if {"id", "name"} <= keys and "text" not in keys:
+    if {"id", "name"} <= keys:
         return Companion("slack channels")
     return None
 
@@ -184,7 +191,7 @@ def _app_list(keys: set[str]) -> Finding | None:
 def _app_object(keys: set[str], text: str) -> Finding | None:
     if keys & {"profile_v2", "profile_user"}:
         return Companion("meta profile")
-    if {"user", "email"} <= keys and "messages" not in keys and "text" not in keys:
+    if {"user", "email"} <= keys and "messages" not in keys:
         return Companion("google user")
     if {"personal_information", "user_id"} <= keys or {"about", "list"} <= keys:
         return TELEGRAM

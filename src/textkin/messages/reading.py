@@ -2,7 +2,7 @@
 
 import gc
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from itertools import chain
@@ -96,8 +96,9 @@ def _runs(paths: list[Path], options: Options) -> Iterator[list[Message]]:
                 columns,
                 options.get("date_order"),
                 options.get("owner_apart", False),
+                sources,
             )
-            for run in _read_format(kind, sources, context, ledger, renaming):
+            for run in _read_format(kind, context, ledger, renaming):
                 summary.read[kind.name] += len(run)
                 summary.senders.update(map(_sender, run))
                 yield run
@@ -142,45 +143,34 @@ def _watch(sources: list[Source], progress: Progress) -> None:
 
 
 def _read_format(
-    kind: Format,
-    sources: list[Source],
-    context: Context,
-    ledger: Ledger | None,
-    renaming: Renaming,
+    kind: Format, context: Context, ledger: Ledger | None, renaming: Renaming
 ) -> Iterator[list[Message]]:
-    reader = kind.reader()
+    reader, sources = kind.reader(), context.sources
 
-    def file(
-        source: Source, runs: Callable[[], Iterable[list[Message]]]
-    ) -> Iterator[list[Message]]:
+    def checked(source: Source, runs: Iterable[Iterable[Message]]) -> Iterator[list[Message]]:
         if ledger:
             ledger.next_file()
         with _layout_checked(source, kind):
-            for run in runs():
-                typed = renaming.apply(only_typed(run, source.path, context))
+            for run in runs:
+                typed = renaming.apply(only_typed(list(run), source.path, context))
+                if kind.style == "app":
+                    _check_names(typed)
                 new = ledger.new(typed) if ledger else typed
                 context.leave_out(REPEAT, len(typed) - len(new))
                 yield new
 
     if kind.style == "corpus":
-        yield from file(sources[0], partial(reader, sources[0], context))
-    elif kind.style == "chats":
-        for source, messages in reader(sources, context):
-            yield from file(source, partial(list, [messages]))
-    else:
-        with _collector_paused():
-            messages = []
-            for source in sources:
-                for run in file(source, partial(map, list, [_deferred(reader, source, context)])):
-                    messages += run
-            messages = in_time_order(messages)
-        yield messages
-
-
-def _deferred(
-    reader: Callable[..., Iterable[Message]], source: Source, context: Context
-) -> Iterator[Message]:
-    yield from reader(source, context)
+        yield from checked(sources[0], reader(sources[0], context))
+        return
+    with _collector_paused():
+        if kind.style == "chats":
+            files = reader(sources, context)
+        else:
+            files = ((source, reader(source, context)) for source in sources)
+        runs = [run for source, messages in files for run in checked(source, [messages])]
+        if kind.style == "app":
+            runs = [in_time_order(chain.from_iterable(runs))]
+    yield from runs
 
 
 @contextmanager
@@ -194,7 +184,14 @@ def _layout_checked(source: Source, kind: Format) -> Iterator[None]:
         raise source.refusal(
             f"starts like {kind.name} data, but has a record of another shape: export it again, "
             "and do not edit it"
-        ) from error
+        ) from None
+
+
+def _check_names(messages: list[Message]) -> None:
+    """Fail on a number or a list where the format has a name."""
+    names = {name for field in (0, 3, 5) for name in map(itemgetter(field), messages)}
+    if not set(map(type, names)) <= {str, type(None)}:
+        raise TypeError("a name is not text")
 
 
 def only_typed(messages: list[Message], name: object, context: Context) -> list[Message]:

@@ -57,9 +57,9 @@ def find_sender(name: str, senders: Iterable[str]) -> str:
     if len(found) == 1:
         return found[0]
     if found:
-        raise UnknownSender(f"“{name}” fits several senders: choose one of {listed(found)}.")
+        raise UnknownSender(f"“{name}” fits several senders: choose one of {listed(found)}.", found)
     likeliest = dict.fromkeys([*get_close_matches(name, known), *known])
-    raise UnknownSender(f"No sender is called “{name}”: choose one of {listed(likeliest)}.")
+    raise UnknownSender(f"No sender is called “{name}”: choose one of {listed(likeliest)}.", known)
 
 
 def own_messages(messages: Iterable[Message], me: str | None = None) -> list[Message]:
@@ -84,7 +84,8 @@ def own_messages(messages: Iterable[Message], me: str | None = None) -> list[Mes
     elif not owners or (unmarked and not owners & unmarked):
         choices = [name for name in senders if name in unmarked] or senders
         raise UnknownSender(
-            f"The export does not say which sender is you: add --me with one of {listed(choices)}."
+            f"The export does not say which sender is you: add --me with one of {listed(choices)}.",
+            choices,
         )
     return [m for m in everything if m.sender in owners and m.own is not False]
 

@@ -26,10 +26,8 @@ _DAY_PARTS = {
     }.items()
     for word in words.split()
 }
-_FILLERS = frozenset(
-    ("", "at", "in", "the", "be", "klo", "kl", "um", "uhr", "à", "às", "h", "a", "las", "la")
-    + ("da", "de", "du", "om", "г", "ч", "р", "в", "น", "t")
-)
+_FILLER_WORDS = "at in the be klo kl um uhr à às h a las la da de du om г ч р в น t"
+_FILLERS = frozenset(_FILLER_WORDS.split())
 _MONTH_NAMES = """
     january february march april may june july august september october november december
     jan feb mar apr may jun jul aug sep oct nov dec
@@ -44,7 +42,7 @@ _MONTH_NAMES = """
     stycznia lutego marca kwietnia maja czerwca lipca sierpnia września października listopada
     grudnia ocak şubat mart nisan mayıs haziran temmuz ağustos eylül ekim kasım aralık
 """
-_MONTHS = {name: place % 12 + 1 for place, name in enumerate(_MONTH_NAMES.split())}
+MONTHS = {name: place % 12 + 1 for place, name in enumerate(_MONTH_NAMES.split())}
 
 _CLOCK = re.compile(r"(\d{1,2})[:.](\d\d)(?:[:.](\d\d))?")
 _WORD = re.compile(r"[^\s\d,،\u200e\u200f()/:-]+")
@@ -59,6 +57,13 @@ _NORTH_AMERICAN_ZONE = re.compile(r"\b([ecmp])([sd])t\b")
 def from_unix(seconds: float) -> datetime:
     """Return the instant in UTC. Unlike `fromtimestamp`, this has one range on every system."""
     return _EPOCH + timedelta(0, seconds)
+
+
+def from_count(number: float) -> datetime:
+    """Read Unix time in seconds, milliseconds, microseconds or nanoseconds."""
+    while 1e11 < number < 1e21:
+        number /= 1000
+    return from_unix(number)
 
 
 def in_utc(time: datetime) -> datetime:
@@ -171,7 +176,7 @@ def _take_offset(text: str) -> tuple[timedelta | None, str]:
 def _date_and_day_parts(text: str) -> tuple[DateFields, DateOrder | None, list[int]] | None:
     numbers = re.findall(r"\d+", text)
     starts, _ = _day_parts(re.sub("[年月日曜]|星期.", " ", text))
-    months = [_MONTHS[word] for word in re.findall(r"[^\W\d]+", text) if word in _MONTHS]
+    months = [MONTHS[word] for word in re.findall(r"[^\W\d]+", text) if word in MONTHS]
     if len(numbers) == 3:
         fields = numbers[0], numbers[1], numbers[2]
         return fields, "ymd" if _is_year(fields[0]) else None, starts

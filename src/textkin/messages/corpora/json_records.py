@@ -14,13 +14,13 @@ from textkin.messages.tables import find_columns, plain
 
 def read_lines(source: Source, context: Context) -> Iterator[list[Message]]:
     """Yield the messages of a JSON Lines file in order."""
-    return _read(source, context, lambda: json_lines(source))
+    yield from _read(source, context, lambda: json_lines(source))
 
 
 def read_document(source: Source, context: Context) -> Iterator[list[Message]]:
     """Yield the messages of a JSON file in order."""
     records = _records(parse_json(source), context)
-    return _read(source, context, lambda: [records])
+    yield from _read(source, context, lambda: [records])
 
 
 def _records(document: Any, context: Context) -> list[Any]:

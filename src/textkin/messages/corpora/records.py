@@ -44,9 +44,7 @@ def _from_number(number: float) -> datetime | None:
     """Read a spreadsheet's count of days, or Unix time in any unit from seconds down."""
     if int(number) in _SPREADSHEET_DAYS:
         return times.from_unix(round((number - _SPREADSHEET_1970) * 86_400)).replace(tzinfo=None)
-    while number > 1e11:
-        number /= 1000
-    return times.from_unix(number)
+    return times.from_count(number)
 
 
 class Table:

@@ -6,7 +6,7 @@ language and contact names. So they are compared by what was written in each min
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
 from unicodedata import normalize
@@ -26,7 +26,7 @@ _TITLE = re.compile(
 )
 
 
-def read(sources: list[Source], context: Context) -> Iterator[tuple[Source, list[Message]]]:
+def read(sources: Sequence[Source], context: Context) -> Iterator[tuple[Source, list[Message]]]:
     """Yield each file's messages, less those that an earlier export of the same chat had."""
     chats = _without_attachments(sources, context)
     if len(chats) > 1:
@@ -52,14 +52,14 @@ def _title(source: Source) -> str:
     return re.sub(r" ?\(\d+\)$", "", titled[1]) or name if titled else name
 
 
-def _without_attachments(sources: list[Source], context: Context) -> list[Chat]:
+def _without_attachments(sources: Sequence[Source], context: Context) -> list[Chat]:
     """Read the files, except any that a chat in the same folder names as sent in it."""
     chats = [
         (read_chat(source, _title(source), replace(context, summary=own)), own)
         for source in sources
         for own in [Summary()]
     ]
-    mentions = defaultdict(list)
+    mentions: dict[object, list[tuple[Chat, str]]] = defaultdict(list)
     for chat, _ in chats:
         mentions[chat.source.path.parent] += [(chat, body) for body in chat.attachments]
     kept = []

@@ -58,11 +58,11 @@ PLACEHOLDERS = (
     | {"null": summary.MEDIA, "<Media omitted>": summary.MEDIA, "": summary.EMPTY}
 )
 
-ATTACHED = frozenset(
-    phrase.strip()
-    for phrase in """file attached | datei angehängt | archivo adjunto | bestand bijgevoegd
-    | файл добавлен | fichier joint | file allegato | arquivo anexado | ficheiro anexado
-    | file terlampir | dosya ekli""".split("|")
+ATTACHED = _sentences(
+    summary.MEDIA,
+    """file attached | datei angehängt | archivo adjunto | bestand bijgevoegd | файл добавлен
+    | fichier joint | file allegato | arquivo anexado | ficheiro anexado | file terlampir
+    | dosya ekli""",
 )
 
 EDITED = (

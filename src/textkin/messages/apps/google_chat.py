@@ -1,0 +1,49 @@
+"""Google Chat, as Google Takeout exports it."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime
+
+from textkin.messages import summary
+from textkin.messages.context import Context
+from textkin.messages.documents import parse_json
+from textkin.messages.message import Message
+from textkin.messages.source import Source
+from textkin.messages.times import take_apart
+
+
+def read(source: Source, context: Context) -> Iterator[Message]:
+    """Yield one group's typed messages. People are told apart by their e-mail addresses."""
+    users = context.companions.nearest(source, "google user")
+    owner = context.once(parse_json, users[0])["user"] if users else {}
+    if owner_email := owner.get("email"):
+        context.owner(owner_email, owner.get("name"))
+    folder = source.path.parent.name
+    titles = (
+        parse_json(file).get("name")
+        for file in context.companions.beside(source, "group_info.json")
+    )
+    conversation = context.chats(folder, next(titles, None) or folder) or None
+    undated = 0
+    for row in parse_json(source)["messages"]:
+        creator = row.get("creator", {})
+        email, name = creator.get("email"), creator.get("name")
+        if creator.get("user_type") == "Bot":
+            context.leave_out(summary.AUTOMATIC)
+        elif not row.get("text"):
+            context.leave_out(summary.DELETED if "deleted_date" in row else summary.MEDIA)
+        elif not (email or name):
+            context.leave_out(summary.NO_SENDER)
+        else:
+            time = _time(row.get("created_date") or row.get("updated_date", ""))
+            undated += time is None
+            own = email == owner_email if owner_email else None
+            sender = context.people(email or name, name or email)
+            yield Message(sender, row["text"], time, conversation, own)
+    if undated:
+        context.note(source, f"has no readable time on {undated:,} of its messages")
+
+
+def _time(prose: str) -> datetime | None:
+    written = take_apart(prose)
+    time = written.time(None) if written and written.order else None
+    return time and time.replace(tzinfo=UTC)

@@ -1,59 +1,191 @@
-"""The exact solver, for compiled callers."""
+"""The compiled solver: guess the optimal tree quickly in float32, then prove it in float64.
+
+`sinkhorn` and `dual` make the guess. `transport.simplex` trusts none of it: it works out the
+tree's flows and potentials for itself, and pivots on until it has checked every cell.
+
+The entry points check nothing. They take C-ordered arrays, float64 weights that sum to one, and
+a `workspace` that is large enough and that no other thread is using.
+"""
 
 from typing import Any
 
 import numpy as np
 
+from textkin.affinity.cosine import cosine_cost, write_cosine_costs
+from textkin.affinity.dual import Cuts, plant, repair
 from textkin.affinity.jit import compiled, kernel
-from textkin.affinity.lanes import pointer, shifted
+from textkin.affinity.lanes import (
+    LANES,
+    Pointer,
+    aligned,
+    least,
+    load,
+    load_until,
+    pointer,
+    shifted,
+    spread,
+    store,
+)
+from textkin.affinity.sides import Side, jittered, write_transposed
+from textkin.affinity.sinkhorn import estimate_potentials
 from textkin.arrays import Array
 from textkin.transport import simplex
-from textkin.transport.simplex import Tree, optimise, set_masses, start_greedily
-from numba.extending import overload
+from textkin.transport.simplex import WHOLE_MASS, Tree, optimise, set_masses
 
-for _name in "whole_mass set_masses start_greedily rehang derive_flows cell derive_potentials pivot optimise".split():
-    kernel(getattr(simplex, _name))
+for _function in (
+    simplex.set_masses,
+    simplex.start_greedily,
+    simplex.rehang,
+    simplex.derive_flows,
+    simplex.cell,
+    simplex.derive_potentials,
+    simplex.pivot,
+    simplex.optimise,
+):
+    kernel(_function)
+
+_DUST = 1e-14  # A flow this small comes from rounding the weights.
 
 
-@overload(simplex.row_minimum)
-def _row_minimum(cost, start, potential, m, n):
-    def impl(cost, start, potential, m, n):
-        least = np.inf
-        for j in range(n):
-            least = min(least, cost[start + j] - potential[m + j])
-        return least
-
-    return impl
+def _row_minimum(cost: Any, start: Any, potential: Any, m: Any, n: Any) -> Any:
+    line, columns = shifted(cost, start), shifted(potential, m)
+    whole = (n - 1) & -LANES
+    lowest = load_until(line, whole, n, np.inf) - load_until(columns, whole, n, 0.0)
+    for j in range(0, whole, LANES):
+        lowest = min(load(line, j) - load(columns, j), lowest)
+    return least(lowest)
 
 
-def workspace(rows: int, columns: int) -> Array:
-    """Return scratch memory for one thread's problems of up to this size."""
-    return np.zeros(6 * (rows + columns))
+kernel(_row_minimum, instead_of=simplex.row_minimum)
+
+
+def workspace(m: int, n: int, dimensions: int = 0) -> Array:
+    """Return scratch memory for problems of up to m rows and n columns."""
+    span = m + n + 128
+    matrices = 3 * (m + 32) * (n + 32) + (dimensions + 16) * (n + 32)
+    return np.empty(matrices + span * (span + 1024) // 32 + 30 * span + 512, np.float32)
+
+
+@kernel
+def lay_out(work: Pointer, m: int, n: int) -> tuple[Tree, Cuts, Side, Side]:
+    """Divide up a workspace. It begins with the tree's parents and flows, for `flows` to read."""
+    first = (m + 63) & -64
+    span = first + ((n + 63) & -64)
+    words = ((span + 32 * LANES - 1) & -32 * LANES) >> 6
+    mask = 15
+    while mask < m + n:
+        mask += mask + 1
+    plan = shifted(work, 0, np.int64)
+    i = aligned(shifted(plan, 2 * span))
+    potential = shifted(i, 0, np.float64)
+    tree = Tree(
+        shifted(i, span), plan, shifted(plan, m + n), shifted(i, 2 * span), shifted(i, 3 * span),
+        potential,
+    )  # fmt: skip
+    f = shifted(i, 10 * span, np.float32)
+    sets = shifted(f, 6 * span, np.int64)
+    cuts = Cuts(
+        first, words, mask, shifted(i, 4 * span), shifted(i, 5 * span), shifted(i, 6 * span),
+        shifted(sets, words), shifted(i, 7 * span), shifted(i, 8 * span), shifted(f, 4 * span),
+        shifted(f, 5 * span), shifted(i, 9 * span), sets,
+    )  # fmt: skip
+    height, width = (m + LANES - 1) & -LANES, (n + 2 * LANES - 1) & -2 * LANES
+    cost = aligned(shifted(sets, words * (m + n + 1), np.float32))
+    gibbs, area = shifted(cost, 2 * height * width), (height + 4) * width // 2
+    rows = Side(
+        m, 0, width, cost, gibbs, f, shifted(f, span), shifted(f, 2 * span), shifted(f, 3 * span)
+    )
+    f = shifted(f, first)
+    columns = Side(
+        n, first, height, shifted(cost, height * width), shifted(gibbs, area), f, shifted(f, span),
+        shifted(f, 2 * span), shifted(f, 3 * span),
+    )  # fmt: skip
+    return tree, cuts, rows, columns
+
+
+@kernel
+def square_of(work: Array) -> Pointer:
+    """Return the room that `write_transposed` needs, at the end of a workspace."""
+    return aligned(shifted(pointer(work), len(work) - LANES * LANES - 16))
+
+
+@kernel
+def guess(
+    layout: tuple[Tree, Cuts, Side, Side], supply: Pointer, demand: Pointer, square: Pointer
+) -> None:
+    """Fill in the tree's masses, and its parents as the rows' float32 costs suggest."""
+    tree, cuts, rows, columns = layout
+    m, n = rows.size, columns.size
+    set_masses(supply, demand, m, n, tree)
+    # Many equal costs make the dual simplex wander, so a second attempt breaks the ties.
+    for attempt in range(2):
+        if attempt:
+            rows = jittered(rows, n)
+        write_transposed(rows.cost, m, n, rows.stride, columns.cost, columns.stride, square)
+        if not attempt:
+            estimate_potentials(rows, columns, supply, demand, cuts.nodes)
+        plant(rows, columns, cuts, tree.mass)
+        if repair(rows, columns, cuts, WHOLE_MASS if attempt else (m + n) // 3):
+            break
+    gap = columns.first - m
+    for node in range(m + n - 1):
+        tree.parent[node] = cuts.parent[node] - gap if node < m else cuts.parent[node + gap]
 
 
 @compiled
-def solve(cost: Array, supply: Array, demand: Array, work: Array, cutoff: float) -> float:
-    """Return the least cost of moving `supply` to `demand`."""
-    m, n = len(supply), len(demand)
-    base = pointer(work)
-    size = m + n
-    tree = Tree(
-        shifted(base, 0, np.int64),
-        shifted(base, size, np.int64),
-        shifted(base, 2 * size, np.int64),
-        shifted(base, 3 * size, np.int64),
-        shifted(base, 4 * size, np.int64),
-        shifted(base, 5 * size, np.float64),
-    )
-    set_masses(pointer(supply), pointer(demand), m, n, tree)
-    start_greedily(pointer(cost), cost.shape[1], m, n, tree)
-    return optimise(pointer(cost), cost.shape[1], m, n, tree)
+def solve_costs(cost: Array, supply: Array, demand: Array, work: Array) -> None:
+    """Find the optimal plan for an m by n float64 matrix with no cost beyond ±2."""
+    m, n = cost.shape
+    layout = tree, _, rows, _ = lay_out(pointer(work), m, n)
+    for i in range(m):
+        for j in range(0, n, LANES):
+            line = load_until(shifted(pointer(cost), i * n), j, n, 0.0)
+            store(rows.cost, i * rows.stride + j, line)
+    guess(layout, pointer(supply), pointer(demand), square_of(work))
+    optimise(pointer(cost), n, m, n, tree)
+
+
+Stack = tuple[Array, Array, Array]
+"""Signatures end to end: their vectors, their weights, and the int64 bounds between them."""
+
+
+@compiled
+def solve_stacks(first: Stack, second: Stack, triangle: bool, work: Array, out: Array) -> None:
+    """Write the distance from each signature of `first` to each of `second` into `out`.
+
+    With `triangle`, only the part above the diagonal is written. The plan is optimal for float32
+    costs, and is then priced in float64.
+    """
+    d, square = first[0].shape[1], square_of(work)
+    row_bounds, column_bounds = pointer(first[2]), pointer(second[2])
+    height, width = out.shape
+    for b in range(width):
+        n = column_bounds[b + 1] - column_bounds[b]
+        y = shifted(pointer(second[0]), column_bounds[b] * d)
+        demand = shifted(pointer(second[1]), column_bounds[b])
+        stride = (n + 2 * LANES - 1) & -2 * LANES
+        transposed = shifted(square, -((d + LANES - 1) & -LANES) * stride)
+        for t in range(d):
+            store(transposed, (t + 1) * stride - LANES, spread(0.0))
+        write_transposed(y, n, d, d, transposed, stride, square)
+        for a in range(b if triangle else height):
+            m = row_bounds[a + 1] - row_bounds[a]
+            x = shifted(pointer(first[0]), row_bounds[a] * d)
+            layout = tree, _, rows, _ = lay_out(pointer(work), m, n)
+            write_cosine_costs(x, m, d, transposed, rows.cost, stride)
+            guess(layout, shifted(pointer(first[1]), row_bounds[a]), demand, square)
+            optimise(rows.cost, stride, m, n, tree)
+            result = 0.0
+            for node in range(m + n - 1):
+                above = tree.parent[node]
+                i, j = (node, above - m) if node < m else (above, node - m)
+                result += tree.flow[node] * cosine_cost(shifted(x, i * d), shifted(y, j * d), d)
+            pointer(out)[a * width + b] = result / WHOLE_MASS if result < 2.0 * WHOLE_MASS else 2.0
 
 
 def flows(work: Array, m: int, n: int) -> tuple[Array, Array, Array]:
-    """Return the rows, columns and masses of the plan that `solve` left in `work`."""
-    parent, flow = work[: 3 * (m + n)].view(np.int64).reshape(3, -1)[1:, :-1]
-    nodes = np.arange(m + n - 1)
-    mass = flow / (simplex.whole_mass(m) * (m + 1))
-    real = mass > 1e-12
-    return np.minimum(nodes, parent)[real], np.maximum(nodes, parent)[real] - m, mass[real]
+    """Return the rows, columns and masses of the last plan found in `work`, heaviest first."""
+    parent, flow = work[: 4 * (m + n)].view(np.int64).reshape(2, -1)[:, :-1]
+    nodes = np.argsort(-flow, kind="stable")[: np.count_nonzero(flow > _DUST * WHOLE_MASS)]
+    above = parent[nodes]
+    return np.minimum(nodes, above), np.maximum(nodes, above) - m, flow[nodes] / WHOLE_MASS

@@ -12,8 +12,11 @@ therefore lowers the cost, no tree comes up twice, and the search ends.
 
 from typing import NamedTuple
 
-TOLERANCE = 1e-12
-"""How far below zero a reduced cost may be, as a share of the largest potential."""
+WHOLE_MASS = 2**62
+"""What each side's integer masses add up to, but for rounding."""
+
+_EPSILON = 2.0**-52
+_ROWS_PER_PIVOT = 8
 
 
 class Tree(NamedTuple):
@@ -27,11 +30,6 @@ class Tree(NamedTuple):
     potential: list[float]
 
 
-def whole_mass(m: int) -> int:
-    """Return the number of units that a side's weights are rounded to."""
-    return 2**62 // (m + 1)
-
-
 def set_masses(supply: list[float], demand: list[float], m: int, n: int, tree: Tree) -> None:
     """Turn two sets of weights that each sum to one into balanced, perturbed integers.
 
@@ -41,7 +39,7 @@ def set_masses(supply: list[float], demand: list[float], m: int, n: int, tree: T
     mass = tree.mass
     excess = 0
     heaviest = 0
-    whole = whole_mass(m)
+    whole = WHOLE_MASS // (m + 1)
     for node in range(m + n):
         weight = supply[node] if node < m else demand[node - m]
         units = int(weight * whole) + 1
@@ -87,6 +85,7 @@ def derive_flows(m: int, n: int, tree: Tree) -> bool:
     """Order the nodes and find the flows; return whether the parents are a feasible tree."""
     parent, flow, order, children = tree.parent, tree.flow, tree.order, tree.mark
     root = m + n - 1
+    parent[root] = -1
     for node in range(m + n):
         flow[node] = tree.mass[node]
         children[node] = 0
@@ -153,8 +152,8 @@ def pivot(row: int, column: int, m: int, tree: Tree) -> None:
     rehang(parent, inside, outside, leaving)
 
 
-def optimise(cost: list[float], stride: int, m: int, n: int, tree: Tree) -> float:
-    """Pivot from the given parents to an optimal tree, and return its cost.
+def optimise(cost: list[float], stride: int, m: int, n: int, tree: Tree) -> None:
+    """Pivot from the given parents to an optimal tree, and leave its flows in `tree`.
 
     Parents that are not a feasible tree are replaced by a greedy start. The only way out is a
     pass over the whole matrix that finds no negative reduced cost, which proves the answer.
@@ -165,25 +164,22 @@ def optimise(cost: list[float], stride: int, m: int, n: int, tree: Tree) -> floa
         if not derive_flows(m, n, tree):
             start_greedily(cost, stride, m, n, tree)
             continue
-        best = -TOLERANCE * derive_potentials(cost, stride, m, n, tree)
+        # Rounding cannot take a reduced cost this far, so an edge below it is truly cheaper.
+        best = -(m + n) * _EPSILON * derive_potentials(cost, stride, m, n, tree)
         entering = -1
         for scanned in range(m):
             row = row + 1 if row + 1 < m else 0
             reduced = row_minimum(cost, row * stride, potential, m, n) - potential[row]
             if reduced < best:
                 best, entering = reduced, row
-            if entering >= 0 and scanned >= 7:
+            if entering >= 0 and scanned + 1 >= _ROWS_PER_PIVOT:
                 break
         if entering < 0:
-            break
+            return
         column = 0
         while cost[entering * stride + column] - potential[m + column] - potential[entering] > best:
             column += 1
         pivot(entering, m + column, m, tree)
-    total = 0.0
-    for node in range(m + n - 1):
-        total += tree.flow[node] * cost[cell(node, tree.parent[node], m, stride)]
-    return total / (whole_mass(m) * (m + 1))
 
 
 def least_cost(cost: list[float], supply: list[float], demand: list[float]) -> float:
@@ -192,5 +188,6 @@ def least_cost(cost: list[float], supply: list[float], demand: list[float]) -> f
     zeros = [0] * (m + n)
     tree = Tree(zeros[:], zeros[:], zeros[:], zeros[:], zeros[:], [0.0] * (m + n))
     set_masses(supply, demand, m, n, tree)
-    start_greedily(cost, n, m, n, tree)
-    return optimise(cost, n, m, n, tree)
+    optimise(cost, n, m, n, tree)
+    edges = range(m + n - 1)
+    return sum(tree.flow[v] * cost[cell(v, tree.parent[v], m, n)] for v in edges) / WHOLE_MASS

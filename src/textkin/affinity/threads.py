@@ -1,0 +1,60 @@
+"""Short tasks that release the GIL, shared among threads."""
+
+import os
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from numbers import Integral
+from threading import Event, Lock
+from typing import TypeVar
+
+from textkin.errors import InvalidValue
+
+Task = TypeVar("Task")
+
+
+def thread_count(workers: int | None) -> int:
+    """Return how many threads to use: as many as asked for, and at most one per usable core."""
+    if workers is not None and not (isinstance(workers, Integral) and workers > 0):
+        raise InvalidValue(f"workers is {workers!r}: give 1 or more, or None for every core.")
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(workers or cores or 1, cores or 1)
+
+
+def share_out(
+    run: Callable[[Task], int],
+    tasks: Iterable[Task],
+    workers: int | None,
+    report: Callable[[int], None],
+) -> None:
+    """Run every task, and `report` the running sum of their results from the calling thread.
+
+    That thread takes tasks too. An error or Ctrl-C stops the others after their current task.
+    """
+    threads = thread_count(workers)
+    waiting, lock, stopped = iter(tasks), Lock(), Event()
+    done = 0
+
+    def work(after_each: Callable[[int], None]) -> None:
+        nonlocal done
+        try:
+            while not stopped.is_set():
+                with lock:
+                    task = next(waiting, None)
+                if task is None:
+                    return
+                units = run(task)
+                with lock:
+                    done += units
+                after_each(done)
+        finally:
+            stopped.set()
+
+    with ThreadPoolExecutor(threads) as pool:
+        try:
+            others = [pool.submit(work, lambda _: None) for _ in range(threads - 1)]
+            work(report)
+        finally:
+            stopped.set()
+    for other in others:
+        other.result()
+    report(done)

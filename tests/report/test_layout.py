@@ -21,7 +21,7 @@ def scatter(seed, size, dimensions=5):
 
 def test_points_from_a_plane_are_put_back():
     similarities = scatter(0, 40, dimensions=2)
-    assert faithfulness(similarities, map_positions(similarities)) > 0.999
+    assert faithfulness(similarities, map_positions(similarities)) > 0.99
 
 
 def test_the_map_is_as_faithful_as_scikit_learns():

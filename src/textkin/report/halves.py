@@ -31,4 +31,5 @@ def score_halves(
     places = list(map(int, halves.senders))
     scores[np.ix_(places, places)] = halves.similarities
     across = scores[:size, size:]
-    return (across + across.T) / 2
+    means: Array = (across + across.T) / 2
+    return means

@@ -32,7 +32,9 @@ def map_positions(similarities: Array) -> Array:
     """
     distances = _distances(similarities)
     targets = squareform(distances - 0.8 * np.minimum(distances, np.quantile(distances, 0.01)))
-    positions = _majorize(_classical(targets), targets)
+    # Points that start in one place would never part.
+    nudge = np.random.default_rng(0).normal(0, 1e-3 * targets.max(), (len(targets), 2))
+    positions = _majorize(_classical(targets) + nudge, targets)
     positions -= positions.mean(axis=0)
     positions = positions @ np.linalg.svd(positions, full_matrices=False)[2].T
     positions *= np.where(positions[0] > 0, -1, 1)

@@ -27,8 +27,8 @@ function startMap(plot, onPick) {
 
   function draw() {
     const size = [plot.clientWidth, plot.clientHeight];
-    const margin = few && !narrow ? 44 : 22;
-    scale = zoom * Math.min(...size.map((length, axis) => (length / 2 - margin) / reach[axis]));
+    const margins = few && !narrow ? [100, 36] : [22, 22];
+    scale = zoom * Math.min(...size.map((length, axis) => (length / 2 - margins[axis]) / reach[axis]));
     centre = centre.map((at, axis) => clamp(at, -reach[axis], reach[axis]) * (zoom > 1));
     spots = data.positions.map((at) => size.map((length, axis) => length / 2 + (at[axis] - centre[axis]) * scale));
     const lit = picked === null ? [] : [picked, ...data.nearest[picked]];
@@ -41,7 +41,7 @@ function startMap(plot, onPick) {
     near.setAttribute("d", lines(picked, lit.slice(1)));
     overlay.replaceChildren(
       ...lit.slice(0, 1).map((at) => svg("circle", { class: "ring", cx: spots[at][0], cy: spots[at][1], r: grown + 4 })),
-      ...placeNames(lit, size, grown + 4),
+      ...placeNames(lit, size, grown + (few ? 7 : 4)),
     );
     plot.classList.toggle("zoomed", zoom > 1);
     byId("zoom-in").disabled = zoom === MOST_ZOOM;
@@ -55,12 +55,13 @@ function startMap(plot, onPick) {
       !others.some((other) => Math.abs(x - other[0]) < w + other[2] && Math.abs(y - other[1]) < h + other[3]);
     const visible = everyone.filter((at) => inside([...spots[at], 0, 0]));
     const taken = [];
-    const clearOfDots = clear(visible.map((at) => [...spots[at], gap - 5, gap - 5]));
+    const clearOfDots = clear(visible.map((at) => [...spots[at], gap - 4, gap - 4]));
     const texts = [];
     for (const at of new Set([...lit, ...visible])) {
       const [[x, y], w, h] = [spots[at], widths[at] / 2 + 1, fontSize * 0.6];
       const sides = [[1, 0], [-1, 0], [0, -1], [0, 1], [0.9, -0.8], [-0.9, -0.8], [0.9, 0.8], [-0.9, 0.8]];
-      const free = sides.map(([dx, dy]) => [x + dx * (w + gap), y + dy * (h + gap), w, h]).filter(inside).filter(clear(taken));
+      const outward = x < width / 2 ? -1 : 1;
+      const free = sides.map(([dx, dy]) => [x + outward * dx * (w + gap), y + dy * (h + gap), w, h]).filter(inside).filter(clear(taken));
       const box = free.find(clearOfDots) ?? (few || lit.includes(at) ? free[0] : null);
       if (!box) continue;
       taken.push(box);

@@ -101,7 +101,7 @@ def test_the_token_is_stored_for_its_owner_and_leaving_erases_on_both_ends(
     assert not path.exists()
 
 
-def test_no_word_is_sent_if_the_token_cannot_be_kept_or_the_text_is_too_short(
+def test_no_word_is_sent_if_the_token_cannot_be_kept_or_the_text_is_unusable(
     paper_server, connect, bags
 ):
     def full_disk(data):
@@ -110,8 +110,9 @@ def test_no_word_is_sent_if_the_token_cannot_be_kept_or_the_text_is_too_short(
     client, line = connect(paper_server)
     with pytest.raises(OSError):
         PaperAccount(client, save=full_disk).signature(bags[0])
-    with pytest.raises(TooLittleText):
-        PaperAccount(client, save=full_disk).signature({"hello": 2})
+    for bag in ({"hello": 2}, {f"{word}ж": count for word, count in bags[0].items()}):
+        with pytest.raises(TooLittleText):
+            PaperAccount(client, save=full_disk).signature(bag)
     assert not any(request.body for request in line.requests)
 
 

@@ -107,6 +107,12 @@ def test_a_malformed_address_is_refused(url):
         Client(url, send=pytest.fail)
 
 
+def test_a_proxy_of_an_unknown_kind_is_named_as_the_cause(monkeypatch):
+    monkeypatch.setenv("all_proxy", "gopher://127.0.0.1")
+    with pytest.raises(InvalidValue, match="proxy settings"):
+        Client("https://127.0.0.1")
+
+
 def test_a_vocabulary_is_never_sent_in_the_clear():
     with pytest.raises(InvalidValue, match="not encrypted"):
         PaperAccount(Client("http://example.org", send=pytest.fail), save=pytest.fail)

@@ -16,6 +16,7 @@ def test_a_pasted_link_gives_back_its_server_and_invitation(protocol):
     invitation = Invitation.new(protocol, "basis")
     link = invitation.link("https://example.org/kin")
     assert read_link(f" {link}\n") == ("https://example.org/kin/", invitation)
+    assert read_link(link.replace("#", "?from=app#")) == read_link(link)
 
 
 def test_a_cut_or_mistyped_code_is_refused_without_being_shown():

@@ -96,9 +96,9 @@ class Signing:
         """Return a sender's up-to-date signature, registering them if they are new."""
         from textkin.client import account_in
 
-        signature = account_in(_folder(self.accounts), client, sender).signature(bag, k=self.k)
+        account = account_in(_folder(self.accounts), client, sender)
         note(f"To erase your words there: textkin leave --server {client.connection.address}")
-        return signature
+        return account.signature(bag, k=self.k)
 
 
 @commands.command()
@@ -198,10 +198,15 @@ def _show_invitation(link: str, as_json: bool) -> None:
     import segno
     from rich.console import Console
 
+    from textkin.client.http import is_local
+
     drawing = io.StringIO()
     segno.make_qr(link).terminal(drawing, compact=True)
     # The blocks are the code's light modules, so the terminal's own colours will not do.
     Console(stderr=True).out(drawing.getvalue(), style="bright_white on black", end="")
-    note("Let one person scan this code, or send them the link:")
+    if is_local(link):
+        note("This link opens only on this computer; a phone needs a server with a public URL:")
+    else:
+        note("Let one person scan this code, or send them the link:")
     say(link)
     sys.stdout.flush()

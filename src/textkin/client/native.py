@@ -15,7 +15,13 @@ class HttpxSend:
     def __init__(self, address: str) -> None:
         # Loading the certificates takes a while, and plain HTTP has none to verify.
         secure = not address.lower().startswith("http://")
-        self._client = httpx.Client(verify=secure, trust_env=secure or not is_local(address))
+        try:
+            self._client = httpx.Client(verify=secure, trust_env=secure or not is_local(address))
+        except (ImportError, ValueError, httpx.InvalidURL) as error:
+            raise InvalidValue(
+                "Your proxy settings cannot be used: name an HTTP proxy in HTTPS_PROXY, "
+                "and unset ALL_PROXY."
+            ) from error
 
     def __call__(
         self, method: str, url: str, headers: dict[str, str], body: bytes | None, timeout: float

@@ -137,9 +137,10 @@ class PaperAccount:
 
     def _sign(self, bag: Mapping[str, int], k: int, p_min: float) -> PlainSignature:
         needed = min(k, MIN_SIGNATURE_WORDS)
-        _require_words(len(bag), needed)  # Before anything is disclosed in vain.
-        frequencies, users = self.submit(bag)
         lexicon, key = self._client.unchecked_lexicon(), self._state.decoy_key.encode()
+        # Text that is too short or in another language should not be disclosed in vain.
+        _require_words(len((bag.keys() & lexicon.positions) - lexicon.stop_words), needed)
+        frequencies, users = self.submit(bag)
         weights, asked = choose_words(bag, frequencies, users, lexicon, key=key, k=k, p_min=p_min)
         _require_words(len(weights), needed)
         vectors, embedding = self._fetch_vectors(asked)

@@ -93,9 +93,12 @@ class Invitation:
 
 
 def read_link(link: str) -> tuple[str, Invitation]:
-    """Return the server's address and the invitation in a link, without using the network."""
+    """Return the server's address and the invitation in a link, without using the network.
+
+    A query, which some apps add to the links that they pass on, is dropped.
+    """
     server, _, code = link.strip().partition("#")
-    return server, Invitation.from_code(code)
+    return server.partition("?")[0], Invitation.from_code(code)
 
 
 def _with_checksum(data: bytes) -> bytes:

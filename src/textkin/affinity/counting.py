@@ -24,9 +24,9 @@ from textkin.messages.message import Message
 from textkin.progress import Progress, silent
 from textkin.words.tokens import chunks, words_of_chunk
 
-BATCH_CHARACTERS = 24_000_000
+BATCH_CHARACTERS = 8_000_000
 COMPILED_FROM = 2_000_000  # Characters; below this, loading compiled code costs more than it saves.
-ALONE_SECONDS = 1.5  # Counting done before other processes are worth starting.
+ALONE_SECONDS = 2.0  # Counting done before other processes are worth starting.
 MOST_PROCESSES = 8  # One reader cannot keep more than these busy.
 
 _MESSAGE_OVERHEAD = 20
@@ -111,14 +111,17 @@ def _number_chunks(batch: Batch) -> tuple[list[str], Array, Array]:
     if sum(map(len, chain.from_iterable(batch.values()))) >= COMPILED_FROM:
         from textkin.affinity.chunking import number_chunks
 
-        # In ASCII text the chunks are just what white space leaves.
-        return number_chunks(
-            " ".join([text if text.isascii() else " ".join(chunks(text)) for text in texts])
-            for texts in batch.values()
-        )
+        return number_chunks(map(_spaced, batch.values()))
     distinct: Numbering[str] = Numbering()
     numbers = [distinct.of(chain.from_iterable(map(chunks, texts))) for texts in batch.values()]
     return list(distinct), np.concatenate(numbers), np.cumsum([0, *map(len, numbers)])
+
+
+def _spaced(texts: list[str]) -> str:
+    """Join texts so that ASCII white space alone parts their chunks, as it already does in most."""
+    return " ".join(
+        [text if text.isascii() or text.isprintable() else " ".join(chunks(text)) for text in texts]
+    )
 
 
 def _ones(columns: Array, starts: Array, width: int) -> csr_array:

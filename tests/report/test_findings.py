@@ -34,6 +34,11 @@ def test_a_quiet_sender_is_listed_and_not_scored(report):
     assert "Olek" not in nearest(report)
 
 
+def test_numbers_serve_as_labels(messages):
+    figure = Report.of(messages, labels={"Dev": 0, "Jess": 1, "Priya": 1}).svg()
+    assert all(f">{entry}<" in figure for entry in ("0 (1)", "1 (2)", "No label (2)"))
+
+
 def test_too_many_senders_are_refused(messages):
     text = " ".join(message.text for message in messages[:25])
     with pytest.raises(TextkinError, match=r"2,001 senders .* textkin index"):

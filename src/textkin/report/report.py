@@ -74,7 +74,7 @@ class Report:
         *,
         method: Method = "wmd",
         model: Model | None = None,
-        labels: Mapping[str, str] | None = None,
+        labels: Mapping[str, str | int] | None = None,
         label: str | None = None,
         workers: int | None = None,
         progress: Progress = silent,
@@ -100,8 +100,8 @@ class Report:
         style = overview(kept, names)
 
         def person(name: str) -> Person:
-            label = (labels or {}).get(name) or None
-            return Person(name, label, network.messages[name], network.words[name])
+            group = str((labels or {}).get(name, "")) or None
+            return Person(name, group, network.messages[name], network.words[name])
 
         conversations = {message.conversation for message in kept}
         return cls(

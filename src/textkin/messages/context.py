@@ -3,11 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
+from operator import itemgetter
 from typing import Any, TypeVar
 
-from textkin.messages.message import UNNAMED_OWNER
+from textkin.messages import limits
+from textkin.messages.errors import UnreadableInput
+from textkin.messages.message import UNNAMED_OWNER, Message
 from textkin.messages.source import Source
-from textkin.messages.summary import Summary
+from textkin.messages.summary import EMPTY, Summary
 from textkin.messages.times import DateOrder
 
 Result = TypeVar("Result")
@@ -93,6 +96,24 @@ class Context:
     def note(self, source: Source, remark: str) -> None:
         """Add a sentence that starts with the file's name to the summary."""
         self.summary.notes.append(f"{source.path} {remark}.")
+
+    def typed(self, messages: list[Message], name: object) -> list[Message]:
+        """Leave out blank messages, and refuse the input `name` for one past the limit."""
+        texts = list(map(itemgetter(1), messages))
+        if not all(texts) or any(map(str.isspace, texts)):
+            messages = [message for message in messages if message.text and message.text.strip()]
+            self.leave_out(EMPTY, len(texts) - len(messages))
+        if max(map(len, filter(None, texts)), default=0) > limits.MESSAGE_CHARACTERS:
+            raise self.too_long(name)
+        return messages
+
+    @staticmethod
+    def too_long(name: object) -> UnreadableInput:
+        """Make the error for a message past the limit on length."""
+        return UnreadableInput(
+            f"{name} has a message longer than the limit of {limits.MESSAGE_CHARACTERS:,} "
+            "characters: remove it, or split it up."
+        )
 
     def owner(self, key: Hashable = UNNAMED_OWNER, name: str | None = None) -> str:
         """Return the sender of the owner's messages. Call this before naming anyone else.

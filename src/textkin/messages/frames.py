@@ -7,7 +7,6 @@ from typing import Any
 from textkin.messages.context import Context
 from textkin.messages.corpora.records import Table
 from textkin.messages.message import Message
-from textkin.messages.reading import only_typed
 from textkin.messages.summary import Summary
 from textkin.messages.times import DateOrder
 
@@ -45,7 +44,7 @@ def from_frame(
 
     context = Context(summary or Summary(), columns=columns or {}, date_order=date_order)
     table = Table("The frame", frame.columns, context, lambda: [cells])
-    messages = only_typed(table.messages(cells), "The frame", context)
+    messages = context.typed(table.messages(cells), "The frame")
     context.summary.read["data frame"] += len(messages)
     context.summary.senders.update(message.sender for message in messages)
     return messages

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from unicodedata import normalize
 
 from textkin.files import StrPath
 from textkin.messages.archives import single_file
@@ -34,11 +35,17 @@ def read_labels(path: StrPath, column: str, senders: Iterable[str]) -> dict[str,
             f"labels none of the senders: add a sender column with names such as {listed(known, 3)}"
         )
     spellings = Counter(label for labels in cells.values() for label in labels)
-    commonest = {label.casefold(): label for label, _ in reversed(spellings.most_common())}
+    ranked = sorted(spellings, key=lambda s: (spellings[s], s.isascii(), not s.isupper(), -len(s)))
+    commonest = {_meaning(label): label for label in ranked}
     for sender, labels in cells.items():
-        if len({label.casefold() for label in labels}) > 1:
+        if len(set(map(_meaning, labels))) > 1:
             raise source.refusal(f"gives {sender} more than one {header[place]}: keep one row")
-    return {sender: commonest[labels[0].casefold()] for sender, labels in cells.items()}
+    return {sender: commonest[_meaning(labels[0])] for sender, labels in cells.items()}
+
+
+def _meaning(label: str) -> str:
+    """Drop what is only spelling. Signs stay, since ``<30`` and ``>30`` are two labels."""
+    return " ".join(normalize("NFKC", label).casefold().split()).removesuffix(".")
 
 
 def _table(source: Source, column: str) -> tuple[list[str], list[list[str]]]:

@@ -2,6 +2,7 @@
 
 import gc
 import os
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from functools import partial
@@ -12,7 +13,6 @@ from typing import TypedDict, Unpack
 
 from textkin.errors import InvalidValue, TextkinError
 from textkin.files import StrPath
-from textkin.messages import limits
 from textkin.messages.context import Context
 from textkin.messages.discovery import Discovery, Found
 from textkin.messages.errors import UnreadableInput
@@ -21,12 +21,10 @@ from textkin.messages.message import Message, in_time_order
 from textkin.messages.repeats import Ledger
 from textkin.messages.senders import Renaming
 from textkin.messages.source import Source
-from textkin.messages.summary import EMPTY, REPEAT, Summary
+from textkin.messages.summary import REPEAT, Summary
 from textkin.messages.tables import USUAL_NAMES, listed
 from textkin.messages.times import DateOrder
 from textkin.progress import Progress, silent
-
-_sender, _text = itemgetter(0), itemgetter(1)
 
 
 class Options(TypedDict, total=False):
@@ -78,6 +76,10 @@ def _collector_paused() -> Iterator[None]:
         yield
     finally:
         if enabled:
+            if not gc.get_freeze_count():
+                # This pair files the new objects as old, which spares them two searches later.
+                gc.freeze()
+                gc.unfreeze()
             gc.enable()
 
 
@@ -100,7 +102,7 @@ def _runs(paths: list[Path], options: Options) -> Iterator[list[Message]]:
             )
             for run in _read_format(kind, context, ledger, renaming):
                 summary.read[kind.name] += len(run)
-                summary.senders.update(map(_sender, run))
+                summary.senders.update(map(itemgetter(0), run))
                 yield run
             if numbered := [name for name in context.people.numbered if name in summary.senders]:
                 summary.notes.append(
@@ -114,6 +116,12 @@ def _runs(paths: list[Path], options: Options) -> Iterator[list[Message]]:
             "export of a chat in which people wrote."
         )
     renaming.check()
+    spellings = Counter(name.casefold().rstrip(".") for name in summary.senders)
+    if alike := sorted(n for n in summary.senders if spellings[n.casefold().rstrip(".")] > 1):
+        summary.notes.append(
+            f"These senders were kept apart, though their names are nearly the same: "
+            f"{listed(alike, 6)}. If two are one person, join them with --rename."
+        )
 
 
 def _by_reader(found: Found) -> list[tuple[Format, list[Source]]]:
@@ -147,29 +155,29 @@ def _read_format(
 ) -> Iterator[list[Message]]:
     reader, sources = kind.reader(), context.sources
 
-    def checked(source: Source, runs: Iterable[Iterable[Message]]) -> Iterator[list[Message]]:
+    def merged(runs: Iterable[list[Message]]) -> Iterator[list[Message]]:
         if ledger:
             ledger.next_file()
+        for run in map(renaming.apply, runs):
+            new = ledger.new(run) if ledger else run
+            context.leave_out(REPEAT, len(run) - len(new))
+            yield new
+
+    def checked(source: Source) -> Iterator[list[Message]]:
         with _layout_checked(source, kind):
-            for run in runs:
-                typed = renaming.apply(only_typed(list(run), source.path, context))
-                if kind.style == "app":
-                    _check_names(typed)
-                new = ledger.new(typed) if ledger else typed
-                context.leave_out(REPEAT, len(typed) - len(new))
-                yield new
+            found = reader(source, context)
+            for run in found if kind.style == "corpus" else [_with_names_checked(list(found))]:
+                yield context.typed(run, source.path)
 
     if kind.style == "corpus":
-        yield from checked(sources[0], reader(sources[0], context))
+        yield from merged(checked(sources[0]))
         return
     with _collector_paused():
         if kind.style == "chats":
-            files = reader(sources, context)
+            runs = [run for chat in reader(sources, context) for run in merged([chat])]
         else:
-            files = ((source, reader(source, context)) for source in sources)
-        runs = [run for source, messages in files for run in checked(source, [messages])]
-        if kind.style == "app":
-            runs = [in_time_order(chain.from_iterable(runs))]
+            files = (run for source in sources for run in merged(checked(source)))
+            runs = [in_time_order(chain.from_iterable(files))]
     yield from runs
 
 
@@ -180,29 +188,16 @@ def _layout_checked(source: Source, kind: Format) -> Iterator[None]:
         yield
     except TextkinError:
         raise
-    except (LookupError, TypeError, AttributeError, ValueError, OverflowError) as error:
+    except (LookupError, TypeError, AttributeError, ValueError, OverflowError):
         raise source.refusal(
             f"starts like {kind.name} data, but has a record of another shape: export it again, "
             "and do not edit it"
         ) from None
 
 
-def _check_names(messages: list[Message]) -> None:
+def _with_names_checked(messages: list[Message]) -> list[Message]:
     """Fail on a number or a list where the format has a name."""
     names = {name for field in (0, 3, 5) for name in map(itemgetter(field), messages)}
     if not set(map(type, names)) <= {str, type(None)}:
         raise TypeError("a name is not text")
-
-
-def only_typed(messages: list[Message], name: object, context: Context) -> list[Message]:
-    """Leave out blank messages, and refuse a message past the limit on length."""
-    texts = list(map(_text, messages))
-    if not all(texts) or any(map(str.isspace, texts)):
-        messages = [message for message in messages if message.text and message.text.strip()]
-        context.leave_out(EMPTY, len(texts) - len(messages))
-    if max(map(len, filter(None, texts)), default=0) > limits.MESSAGE_CHARACTERS:
-        raise UnreadableInput(
-            f"{name} has a message longer than the limit of {limits.MESSAGE_CHARACTERS:,} "
-            "characters: remove it, or split it up."
-        )
     return messages

@@ -56,16 +56,23 @@ def listed(names: Iterable[object], most: int = 30, *, width: int | None = 80) -
 
 @dataclass(frozen=True)
 class Layout:
-    """How a delimited file is laid out. `skipped` counts the rows down to and with the header."""
+    """How a delimited file is laid out.
+
+    `skipped` counts the rows down to and with the header. `padded` says that a space follows each
+    separator.
+    """
 
     separator: str
     header: list[str]
     skipped: int
+    padded: bool
 
     def rows(self, source: Source) -> Iterator[list[str]]:
         """Yield the rows under the header, each as wide as the header."""
         csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_CHARACTERS))
-        reader = csv.reader(source.lines(), delimiter=self.separator, strict=True)
+        reader = csv.reader(
+            source.lines(), delimiter=self.separator, skipinitialspace=self.padded, strict=True
+        )
         width, line = len(self.header), 0
         try:
             for row in islice(reader, self.skipped, None):
@@ -91,7 +98,8 @@ def find_layout(opening: str, is_header: Callable[[list[str]], bool]) -> Layout 
     for separator in _SEPARATORS:
         rows = csv.reader(io.StringIO(opening.replace("\0", ""), newline=""), delimiter=separator)
         for place, row in enumerate(islice(rows, _TITLE_ROWS), 1):
-            if len(row) > 1 and is_header(header := [cell.strip() for cell in row]):
-                layouts.append(Layout(separator, header, place))
+            if len(row) > 1 and is_header(header := [cell.strip().strip('"') for cell in row]):
+                padded = all(cell.startswith(" ") for cell in row[1:])
+                layouts.append(Layout(separator, header, place, padded))
                 break
     return min(layouts, key=lambda layout: (layout.skipped, -len(layout.header)), default=None)

@@ -101,7 +101,9 @@ def _messages(source: Source, database: sqlite3.Connection, context: Context) ->
             context.leave_out(summary.NO_SENDER)
         else:
             chat = chats.get(chat_of.get(number), address)
-            yield Message(owner if own else address, typed, _time(date), chat, bool(own), address)
+            yield Message(
+                owner if own else str(address), typed, _time(date), chat, bool(own), address
+            )
 
 
 def _not_typed(text: str, service: str | None, *flags: Any) -> str | None:

@@ -7,10 +7,12 @@ from functools import cached_property
 from itertools import compress, repeat
 from operator import attrgetter
 from typing import Any
+from unicodedata import normalize
 
 from textkin.messages import summary, times
 from textkin.messages.context import Context
 from textkin.messages.errors import UnreadableInput
+from textkin.messages.memo import Memo
 from textkin.messages.message import Message, from_columns
 from textkin.messages.tables import find_columns, listed, plain
 
@@ -20,6 +22,7 @@ Cells = Callable[[str], Sequence[Any]]
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "unknown", "-", "\\n"}
 _TRUTH = dict.fromkeys(("true", "1", "1.0", "yes", "y", "t", "wahr", "vrai"), True)
 _TRUTH |= dict.fromkeys(("false", "0", "0.0", "no", "n", "f", "falsch", "faux"), False)
+_NAMES_REMEMBERED = 500_000
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 _SPREADSHEET_DAYS, _SPREADSHEET_1970 = range(25_569, 73_050), 25_569
 
@@ -63,7 +66,8 @@ class Table:
     ) -> None:
         self._name, self._context, self._reread = name, context, reread
         self._rows = 0
-        self._shared: dict[str | None, str | None] = {"": None}
+        self._spellings: dict[str, str] = {}
+        self._shared = Memo(self._first_spelling)
         self._header: dict[str, None] = {}
         self.widen(header)
         for field in ("sender", "text", *context.columns):
@@ -104,10 +108,15 @@ class Table:
         """Return a column of few distinct values, with one string in memory for each."""
         if field not in self.columns:
             return []
-        if len(self._shared) > 100_000:
-            self._shared = {"": None}
-        words = _words(cells(self.columns[field]))
-        return list(map(self._shared.setdefault, words, words))
+        if len(self._shared) > _NAMES_REMEMBERED:
+            self._shared.clear()
+            self._spellings.clear()
+        return self._shared.of(_words(cells(self.columns[field])))
+
+    def _first_spelling(self, name: str | None) -> str | None:
+        """Join names that look the same, and differ only in spaces or in how accents are stored."""
+        look = normalize("NFC", " ".join((name or "").split()))
+        return self._spellings.setdefault(look, name) if name and look else None
 
     def _own(self, value: Any) -> bool | None:
         if value is None or isinstance(value, bool):

@@ -11,7 +11,7 @@ from textkin.messages.whatsapp.headers import MARKS
 
 Verdict = tuple[str, str]
 
-_EDITED = re.compile(rf"[{MARKS}]?<[^<>\n]{{0,20}}(?:{wording.EDITED})\.?>", re.IGNORECASE)
+_EDITED = re.compile(rf"[{MARKS}]?<[^<>\n]{{0,20}}(?:{wording.EDITED})\.?> ?", re.IGNORECASE)
 _MENTION = re.compile("@[\u2068\u202a]([^\u2068\u2069\u202a\u202c\n]*)[\u2069\u202c]")
 _POLL = re.compile(rf"([^\n:]{{2,20}}) ?:\n.*\n[{MARKS}]?([^\n:]{{2,20}}):[^\n]*\([^()\n]*\)", re.S)
 _OMITTED = re.compile(r"<(?![a-zA-Z]+>)[^\W\d_][^<>=/!?\"\n]{2,60}>")
@@ -34,27 +34,30 @@ def from_marked(body: str, marks: str, *, media: bool) -> Verdict:
     `media` says that the header has a mark as well.
     """
     if not body or body[0] in marks:
+        if body[1:] in wording.IPHONE_MEDIA:
+            return "", summary.MEDIA
         first, _, caption = body[1:].partition("\n")
         if _ATTACHMENT_TAG.fullmatch(first):
             return _typed(caption), summary.MEDIA
         return "", summary.MEDIA if media else _kind_of_notice(body[1:])
     body = _without_edit(body)
-    place = max(map(body.rfind, marks))
+    place = max(body.rfind(marks[0]), body.rfind(marks[-1]))
     if place > 0:
         before, after = body[:place].removesuffix(" "), body[place + 1 :]
         if media or after in wording.IPHONE_MEDIA or _ATTACHMENT_TAG.fullmatch(after):
             return _caption_before(before, after), summary.MEDIA
-        if after[:1] == "<" and after[-1] == ">":  # The edit suffix, in any language.
+        if after[:1] == "<" and after[-1] == ">":  # The edit suffix, in some other language.
             body = before
     return ("", summary.LOCATION) if _is_place(body) else (_typed(body), summary.EMPTY)
 
 
 def from_wording(body: str, *, android: bool) -> Verdict:
     """Judge a body by its words: Android has no mark, and copying can strip an iPhone's."""
-    body = _without_edit(body)
-    if kind := wording.PLACEHOLDERS.get(body.lstrip(MARKS)):
+    if kind := wording.PLACEHOLDERS.get(body.lstrip(MARKS).rstrip(" ")):
         return "", kind
+    body = _without_edit(body)
     first, _, rest = body.partition("\n")
+    first = first.rstrip(" ")
     if first[-1:] == ">" and _OMITTED.fullmatch(first.lstrip(MARKS)):
         return _caption_after(rest, document=_is_file_name(rest.partition("\n")[0])), summary.MEDIA
     if first[-1:] == ")" and (name := _attached_name(first)):
@@ -94,7 +97,7 @@ def _typed(text: str) -> str:
 
 
 def _without_edit(body: str) -> str:
-    if body[-1:] != ">":
+    if not body.endswith((">", "> ")):
         return body
     place = body.rfind("<")
     place -= body[place - 1 : place] in tuple(MARKS)
@@ -138,7 +141,7 @@ def _caption_before(text: str, placeholder: str) -> str:
 
 
 def _kind_of_notice(text: str) -> str:
-    if kind := wording.PLACEHOLDERS.get(text) or wording.IPHONE_MEDIA.get(text):
+    if kind := wording.PLACEHOLDERS.get(text):
         return kind
     if text.startswith(wording.CALL_STARTS):
         return summary.CALL

@@ -7,7 +7,6 @@ language and contact names. So they are compared by what was written in each min
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from datetime import datetime
 from unicodedata import normalize
 
@@ -15,7 +14,6 @@ from textkin.messages import summary
 from textkin.messages.context import Context
 from textkin.messages.message import Message
 from textkin.messages.source import Source
-from textkin.messages.summary import Summary
 from textkin.messages.whatsapp.records import Chat, read_chat
 
 Key = tuple[tuple[int, ...], str]
@@ -26,7 +24,7 @@ _TITLE = re.compile(
 )
 
 
-def read(sources: Sequence[Source], context: Context) -> Iterator[tuple[Source, list[Message]]]:
+def read(sources: Sequence[Source], context: Context) -> Iterator[list[Message]]:
     """Yield each file's messages, less those that an earlier export of the same chat had."""
     chats = _without_attachments(sources, context)
     if len(chats) > 1:
@@ -39,7 +37,7 @@ def read(sources: Sequence[Source], context: Context) -> Iterator[tuple[Source, 
                 "times: add --date-order dmy or --date-order mdy",
             )
             chat.messages = [message._replace(time=None) for message in chat.messages]
-        yield chat.source, chat.messages
+        yield chat.messages
 
 
 def _title(source: Source) -> str:
@@ -54,16 +52,12 @@ def _title(source: Source) -> str:
 
 def _without_attachments(sources: Sequence[Source], context: Context) -> list[Chat]:
     """Read the files, except any that a chat in the same folder names as sent in it."""
-    chats = [
-        (read_chat(source, _title(source), replace(context, summary=own)), own)
-        for source in sources
-        for own in [Summary()]
-    ]
+    chats = [read_chat(source, _title(source), context.date_order) for source in sources]
     mentions: dict[object, list[tuple[Chat, str]]] = defaultdict(list)
-    for chat, _ in chats:
+    for chat in chats:
         mentions[chat.source.path.parent] += [(chat, body) for body in chat.attachments]
     kept = []
-    for chat, own in chats:
+    for chat in chats:
         path = chat.source.path
         sent = (f"{path.name} (", f"{path.name}>")
         if any(
@@ -72,8 +66,8 @@ def _without_attachments(sources: Sequence[Source], context: Context) -> list[Ch
         ):
             context.leave_out(summary.OTHER_FILE)
         else:
-            context.summary.left_out += own.left_out
-            context.summary.notes += own.notes
+            context.summary.left_out += chat.summary.left_out
+            context.summary.notes += chat.summary.notes
             kept.append(chat)
     return kept
 

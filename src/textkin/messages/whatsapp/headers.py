@@ -29,13 +29,14 @@ _SENDER = r"(?:([^:\n]*+(?::(?! )[^:\n]*+)*+): )?+"
 class Shape:
     """One file's header.
 
-    `splitter` matches a line end and a header. Its groups are the date (with the mark that
-    precedes an iPhone's media records) and the clock, in the file's order, and then the sender.
+    `splitter` matches a line end and a header. Its groups are the date and the clock in the file's
+    order, and then the sender. A clock with seconds has a second group, from the seconds on. The
+    first group includes the mark that precedes an iPhone's media records.
     """
 
     splitter: re.Pattern[str]
     line_end: str
-    clock_first: bool
+    date_group: int
     android: bool
 
 
@@ -76,12 +77,15 @@ def shape_of(opening: str) -> Shape:
         return re.sub(r"([HR]?)(\d+)|.", widths, text)
 
     date = numbers(part["date"])
-    clock = f"{digit}{{1,2}}+" + re.sub(
-        r"\d", lambda _: digit, re.escape(re.sub(r"^\d+", "", part["clock"]))
-    )
+    _, colon, *seconds = re.split(r"\d+", part["clock"])[:-1]
+    clock = f"{digit}{{1,2}}+{re.escape(colon)}{digit * 2}"
+    clock += "".join(f")({re.escape(separator)}{digit * 2}" for separator in seconds)
     opener = f"[{MARKS}\ufeff]?+" + (rf"\[[{MARKS}]?+" if part["opener"] else "")
-    joint, closer = _words(part["joint"], 16), re.escape(part["closer"])
-    if clock_first := "lead" in part:
+    joint, closer = (
+        _words(part["joint"], 16),
+        re.sub("[-–]", "[-–]", part["closer"].replace("]", r"\]")),
+    )
+    if "lead" in part:
         stamp = f"({opener}{_words(part['lead'], 8)}{clock}{joint})({date})"
     else:
         stamp = f"({opener}{date})({joint}{clock}{_words(part['period'], 24)})"
@@ -90,4 +94,5 @@ def shape_of(opening: str) -> Shape:
     strict = part["opener"] and crlf and opening.count("\n[") <= 50 * crlf
     line_end = "\r\n" if strict else "\n"
     splitter = re.compile(line_end + stamp + closer + _SENDER)
-    return Shape(splitter, line_end, clock_first, android=part["closer"].strip() in ("-", "–"))
+    date_group = 1 + len(seconds) if "lead" in part else 0
+    return Shape(splitter, line_end, date_group, android=part["closer"].strip() in ("-", "–"))

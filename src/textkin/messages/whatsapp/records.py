@@ -1,39 +1,45 @@
 """One WhatsApp file, read in a few passes that each run in C.
 
-A block of text is split at its headers into columns. Dates, clocks and senders are each worked
-out once for every distinct spelling, and only a body that might not be typed is looked at closely.
+A block of text is split at its headers into columns, and becomes messages while it is still in
+the processor's cache. Only a body that might not be typed is looked at closely.
 """
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from datetime import datetime
-from itertools import compress, repeat
-from operator import add
+from itertools import compress, count, repeat
+from operator import contains
 from typing import Any
 
-from textkin.messages import limits, summary, times
+from textkin.messages import limits, summary
 from textkin.messages.context import Context
+from textkin.messages.memo import Memo
 from textkin.messages.message import Message, from_columns
 from textkin.messages.source import Source
+from textkin.messages.summary import Summary
+from textkin.messages.times import DateOrder
 from textkin.messages.whatsapp import bodies, wording
-from textkin.messages.whatsapp.headers import MARKS, shape_of
+from textkin.messages.whatsapp.headers import MARKS, first_header, shape_of
+from textkin.messages.whatsapp.stamps import Stamps
 
-_DIRECTIONS = dict.fromkeys(
-    map(ord, f"{MARKS}\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
-)
-_NAME_SPELLING = _DIRECTIONS | {0xA0: " ", 0x202F: " ", 0x2011: "-"}
+_DIRECTIONS = f"{MARKS}\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
+_NAME_SPELLING = str.maketrans("\xa0\u202f", "  ", _DIRECTIONS)
 _QUOTED = re.compile(r'"[^"]*"|[“„][^“”]*[“”]|”[^”]*”|«[^»]*»|»[^«]*«|「[^」]*」')
 _CUT_HEADER = re.compile(
-    rf"\n[{MARKS}]?(\[\d[^\]\n]{{0,30}}|\d+[-/.]\d+[-/.]\d+,? [\d:. ]{{0,9}})$"
+    rf"\r?\n[{MARKS}]?(\[\d[^\]\n]{{0,30}}|\d+[-/.]\d+[-/.]\d+,? [\d:. ]{{0,9}})$"
 )
-_STRIPPED_STARTS = wording.NOTICE_STARTS + wording.CALL_STARTS
-_STRIPPED_ENDS = tuple({phrase[-4:] for phrase in wording.IPHONE_MEDIA if phrase[-1] != "."})
+_RARE_SIGNS = (*MARKS, "\u2068", "\u202a", "//maps.google.com/", "//foursquare.com/")
+_STRIPPED_STARTS = {start[:3] for start in wording.NOTICE_STARTS + wording.CALL_STARTS}
+_STRIPPED_ENDS = {phrase[-4:] for phrase in wording.IPHONE_MEDIA}
+_BLOCKS_TO_WAIT = 64
+
+Columns = list[list[Any]]
+"""The groups of `Shape.splitter`, and then the bodies."""
 
 
 @dataclass
 class Chat:
-    """One file's messages.
+    """One file's messages, with its own summary and the records in which text files were sent.
 
     `undated` says that day and month cannot be told apart. The times then put the day first, to
     serve in finding overlaps, and are not to be shown.
@@ -41,154 +47,144 @@ class Chat:
 
     source: Source
     name: str
-    messages: list[Message]
-    undated: bool
-    attachments: set[str]
+    messages: list[Message] = field(default_factory=list)
+    summary: Summary = field(default_factory=Summary)
+    attachments: set[str] = field(default_factory=set)
+    undated: bool = False
 
 
-class _Senders(dict[str | None, str | None]):
-    """Maps what stands before the colon to a name, or to None where it is part of a notice."""
-
-    def __missing__(self, raw: str | None) -> str | None:
-        unclosed = raw is None or re.search('["“„«「]', _QUOTED.sub("", raw[:1000]))
-        self[raw] = None if unclosed or not raw else raw.translate(_NAME_SPELLING).strip() or None
-        return self[raw]
-
-
-@dataclass
-class _Columns:
-    dates: list[str] = field(default_factory=list)
-    clocks: list[Any] = field(default_factory=list)
-    senders: list[str | None] = field(default_factory=list)
-    texts: list[str] = field(default_factory=list)
+def read_chat(source: Source, name: str, given: DateOrder | None) -> Chat:
+    """Read one file, as the conversation `name`."""
+    parser = _Parser(Chat(source, name), given)
+    assumed = parser.read(None)
+    order = parser.stamps.order()
+    if order and order != assumed:  # The first dates were misleading, as pasted ones can be.
+        parser = _Parser(Chat(source, name), given)
+        parser.read(order)
+    parser.chat.undated = order is None
+    return parser.chat
 
 
-class _Clocks(dict[str, Any]):
-    def __missing__(self, clock: str) -> Any:
-        self[clock] = found = times.time_of_day(clock.strip(f"[\ufeff{MARKS}"))
-        return found
+def _sender(raw: str | None) -> str | None:
+    """Return the name before the colon, or None where the colon is in a notice's quotation."""
+    if not raw or re.search('["“„«「]', _QUOTED.sub("", raw[:1000])):
+        return None
+    return raw.translate(_NAME_SPELLING).strip() or None
 
 
 class _Parser:
-    def __init__(self, source: Source, context: Context) -> None:
-        self.source, self.context = source, context
-        opening = source.opening()
+    def __init__(self, chat: Chat, given: DateOrder | None) -> None:
+        self.chat, self.context = chat, Context(chat.summary)
+        opening = chat.source.opening()
         self.shape = shape_of(opening)
         # Elsewhere than in a right-to-left export, U+200F comes from a sender's keyboard.
         leftward = "\u200f[" in opening or "\u200f/" in opening or ": \u200e" not in opening
         self.marks = MARKS if leftward else MARKS[0]
         self.marked = False
-        self.kept = _Columns()
-        self.dates: dict[str, str] = {}
-        self.clocks, self.senders = _Clocks(), _Senders()
-        self.attachments: set[str] = set()
+        self.stamps, self.senders = Stamps(given), Memo(_sender)
+        self.timeless = self.pasted = 0
 
-    def runs(self) -> Iterator[list[Any]]:
-        """Yield lists of two stamp parts, a sender and a body for each record, end to end."""
-        end = self.shape.line_end
-        last: list[Any] = [None, None, None, ""]
+    def read(self, order: DateOrder | None) -> DateOrder:
+        """Fill in the chat. Records wait until their dates show an order, which is returned."""
+        waiting: list[Columns] = []
+        for block, columns in self._records():
+            self._classify(block, columns)
+            waiting.append(columns)
+            # Notices have dates too, and may be the only ones to show which field is the day.
+            if self.stamps.see(columns[self.shape.date_group]) and not order:
+                order = self.stamps.order() if len(waiting) < _BLOCKS_TO_WAIT else "dmy"
+            while order and waiting:
+                self._add(waiting.pop(0), order)
+        for columns in waiting:
+            self._add(columns, "dmy")
+        if self.timeless:
+            remark = f"has no readable time on {self.timeless:,} of its messages"
+            self.context.note(self.chat.source, remark)
+        if self.pasted:
+            remark = f"has headers inside {self.pasted:,} of its records, taken as pasted text"
+            self.context.note(self.chat.source, remark)
+        return order or "dmy"
+
+    def _records(self) -> Iterator[tuple[str, Columns]]:
+        """Yield a text, and the whole records in it. A block's last may go on in the next."""
+        end, width = self.shape.line_end, self.shape.splitter.groups + 1
+        last: list[Any] = []
         ending = end
-        for block in self.source.blocks(newline="" if end == "\r\n" else None, held=True):
-            if not self.shape.android and not self.marked:
-                self.marked = any(f" {mark}" in block for mark in self.marks)
+        for block in self.chat.source.blocks(newline="" if end == "\r\n" else None, held=True):
             parts = self.shape.splitter.split(ending + block)
             ending = end if parts[-1].endswith(end) else ""
             parts[-1] = parts[-1].removesuffix(ending)
-            last[3] += parts[0]
-            if len(last[3]) > 2 * limits.MESSAGE_CHARACTERS:
-                break  # The record is refused for its length once it is a message.
-            if last[0] is None and len(parts) > 1:
-                self.context.leave_out(summary.NO_SENDER, bool(last[3].strip()))
-                del parts[0]
-            else:
-                parts[:1] = last
-            last = parts[-4:]
-            del parts[-4:]
-            yield parts
-        else:
-            if not ending:
-                self.context.note(self.source, "stops in mid-line, and may be cut off")
-                last[3] = _CUT_HEADER.sub("", last[3]).removesuffix("\r")
-        if last[0] is not None:
-            yield last
+            if last:
+                last[-1] += parts[0]
+            elif parts[0].strip():
+                self.context.leave_out(summary.NO_SENDER)
+            parts[:1] = last
+            last = parts[-width:]
+            if last and len(last[-1]) > 2 * limits.MESSAGE_CHARACTERS:
+                raise self.context.too_long(self.chat.source.path)
+            yield block, [parts[group:-width:width] for group in range(width)]
+        if last and not ending and not last[-1].endswith("\n"):
+            self.context.note(self.chat.source, "stops in mid-line, and may be cut off")
+            last[-1] = _CUT_HEADER.sub("", last[-1]).removesuffix("\r")
+        if last:
+            yield f" {last[-1]}", [[part] for part in last]
 
-    def take(self, parts: list[Any]) -> None:
-        """Add the typed messages among a run of records to the columns."""
-        stamps, texts = parts[0::4], parts[3::4]
-        dates, clocks = (parts[1::4], stamps) if self.shape.clock_first else (stamps, parts[1::4])
-        senders = list(map(self.senders.__getitem__, parts[2::4]))
-        left_out = self.context.summary.left_out
+    def _classify(self, block: str, columns: Columns) -> None:
+        """Leave only typed text in the bodies, and no sender on a record that has none."""
+        if not self.shape.android and not self.marked:
+            self.marked = any(f": {mark}" in block or f"\n{mark}[" in block for mark in self.marks)
+        senders = columns[-2] = self.senders.of(columns[-2])
+        stamps, texts, left_out = columns[0], columns[-1], self.chat.summary.left_out
         self.context.leave_out(summary.NOTICE, senders.count(None))
-        for place in self._doubtful(texts):
+        for place in self._doubtful(block, texts):
             if sender := senders[place]:
                 texts[place], kind = self._judge(texts[place], sender, stamps[place])
                 if not texts[place]:
                     senders[place] = None
                     left_out[kind] += 1
-        # Notices have dates too, and may be the only ones to show which field is the day.
-        self.kept.dates += compress(map(self.dates.setdefault, dates, dates), senders)
-        self.kept.clocks += map(self.clocks.__getitem__, compress(clocks, senders))
-        self.kept.texts += compress(texts, senders)
-        self.kept.senders += filter(None, senders)
 
-    def _doubtful(self, texts: list[str]) -> list[int]:
+    def _doubtful(self, block: str, texts: list[str]) -> set[int]:
         """Return the places of the bodies that a rule could apply to: a quick, wide net."""
-        placeholders = wording.PLACEHOLDERS
-        places = [
-            place
-            for place, text in enumerate(texts)
-            if "\u200e" in text
-            or "<" in text
-            or "\n" in text
-            or "(" in text
-            or (":" in text and "//" in text)
-            or "@" in text
-            or "\u200f" in text
-            or text in placeholders
-        ]
-        if self.shape.android or self.marked:
+        if not texts:
+            return set()
+        # The first began in an earlier block.
+        places = {0, *compress(count(), map(contains, texts, repeat("\n")))}
+        for sign in _RARE_SIGNS:
+            if sign in block:
+                places.update(compress(count(), map(contains, texts, repeat(sign))))
+        if self.marked:
             return places
-        starts = _STRIPPED_STARTS + tuple(filter(None, self.senders.values()))[:1000]
-        initials = {start[:3] for start in starts}
-        more = (
-            place
-            for place, text in enumerate(texts)
-            if text[:3] in initials or text[-4:] in _STRIPPED_ENDS
-        )
-        return sorted({*places, *more})
+        known = wording.PLACEHOLDERS
+        places.update([i for i, text in enumerate(texts) if text in known or text[-1] in ">) "])
+        if not self.shape.android:
+            starts = _STRIPPED_STARTS | {f"{name}  "[:3] for name in self.senders.values()}
+            places.update(
+                [i for i, t in enumerate(texts) if t[:3] in starts or t[-4:] in _STRIPPED_ENDS]
+            )
+        return places
 
     def _judge(self, body: str, sender: str, stamp: str) -> bodies.Verdict:
         if "\n" in body:
-            body = body.replace("\r\n", "\n").rstrip("\n")
+            body = body.replace("\r\n", "\n")
+            if body[-1].isspace():
+                content = body.rstrip()
+                body = content + body[len(content) :].partition("\n")[0]
+            if "[" in body and self.shape.line_end != "\n":
+                self.pasted += bool(first_header(body.partition("\n")[2]))
         if ".txt" in body:
-            self.attachments.add(body)
+            self.chat.attachments.add(body)
         if self.marked:
             return bodies.from_marked(body, self.marks, media=stamp[0] in MARKS)
         if not self.shape.android and bodies.is_stripped_notice(body, sender):
             return "", summary.NOTICE
         return bodies.from_wording(body, android=self.shape.android)
 
-    def times(self) -> tuple[list[datetime | None], bool]:
-        """Return the time of each message, and whether the order of day and month is unknown."""
-        fields: dict[str, Any] = {d: tuple(re.findall(r"[HR]?\d+", d)) for d in self.dates}
-        order = times.date_order(set(fields.values()), self.context.date_order)
-        days = {date: times.midnight(fields[date], order or "dmy") for date in fields}
-        starts = map(days.__getitem__, self.kept.dates)
-        if None not in days.values() and None not in self.clocks.values():
-            return list(map(add, starts, self.kept.clocks)), order is None
-        pairs = zip(starts, self.kept.clocks, strict=True)
-        found = [None if day is None or clock is None else day + clock for day, clock in pairs]
-        if unknown := found.count(None):
-            self.context.note(self.source, f"has no readable time on {unknown:,} of its messages")
-        return found, order is None
-
-
-def read_chat(source: Source, name: str, context: Context) -> Chat:
-    """Read one file, as the conversation `name`."""
-    parser = _Parser(source, context)
-    for parts in parser.runs():
-        parser.take(parts)
-    stamps, undated = parser.times()
-    kept, unknown = parser.kept, repeat(None)
-    messages = from_columns(kept.senders, kept.texts, stamps, repeat(name), unknown, unknown)
-    return Chat(source, name, messages, undated, parser.attachments)
+    def _add(self, columns: Columns, order: DateOrder) -> None:
+        *clock, senders, texts = columns
+        dates = clock.pop(self.shape.date_group)
+        times = self.stamps.times(order, dates, clock[0], clock[1] if len(clock) > 1 else None)
+        if not all(times):
+            self.timeless += list(compress(times, senders)).count(None)
+        rows = from_columns(senders, texts, times, repeat(self.chat.name), *[repeat(None)] * 2)
+        messages = list(compress(rows, senders))
+        self.chat.messages += self.context.typed(messages, self.chat.source.path)

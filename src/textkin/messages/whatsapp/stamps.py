@@ -1,0 +1,65 @@
+"""From the columns of a file's headers to times, working out each distinct spelling once."""
+
+import re
+from collections.abc import Iterable
+from datetime import datetime, timedelta
+from operator import add, getitem
+from typing import Any
+
+from textkin.messages import times
+from textkin.messages.memo import Memo
+from textkin.messages.whatsapp.headers import MARKS
+
+
+def _minutes(period: str) -> Memo:
+    return Memo(lambda clock: times.time_of_day(clock.strip(f"[\ufeff{MARKS}") + period))
+
+
+def _seconds(tail: str) -> timedelta | None:
+    return timedelta(0, int(tail[1:3])) if int(tail[1:3]) < 60 else None
+
+
+class Stamps:
+    """One file's dates and clocks.
+
+    A clock with seconds comes in two parts, such as ``, 9:05`` and ``:31 PM``, because a long chat
+    has most of the 86,400 whole spellings and few of each part.
+    """
+
+    def __init__(self, given: times.DateOrder | None) -> None:
+        self._given = given
+        self._fields = Memo(lambda date: tuple(re.findall(r"[HR]?\d+", date)))
+        self._days = Memo(
+            lambda order: Memo(lambda date: times.midnight(self._fields[date], order))
+        )
+        self._periods = Memo(_minutes)
+        self._tails = Memo(lambda tail: self._periods[tail[3:]])
+        self._seconds = Memo(_seconds)
+
+    def see(self, dates: list[str]) -> bool:
+        """Take note of dates, and tell whether any is new."""
+        new = set(dates).difference(self._fields)
+        self._fields.of(new)
+        return bool(new)
+
+    def order(self) -> times.DateOrder | None:
+        """Return the order of the dates seen so far, if they show it."""
+        return times.date_order(set(self._fields.values()), self._given)
+
+    def times(
+        self, order: times.DateOrder, dates: list[str], clocks: list[str], tails: list[str] | None
+    ) -> list[datetime | None]:
+        """Return each time, or None where it is impossible or in unknown words."""
+        parts = [self._days[order].of(dates)]
+        if tails is None:
+            parts.append(self._periods[""].of(clocks))
+        else:
+            parts += list(map(getitem, self._tails.of(tails), clocks)), self._seconds.of(tails)
+        sums: Iterable[Any] = parts[0]
+        for part in parts[1:]:
+            sums = map(add, sums, part)
+        try:
+            return list(sums)
+        except TypeError:
+            rows = zip(*parts, strict=True)
+            return [None if None in row else sum(row[1:], row[0]) for row in rows]

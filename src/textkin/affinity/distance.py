@@ -7,7 +7,7 @@ For signatures with unit vectors x and y and weights a and b, it is the least va
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations_with_replacement, product
+from itertools import product
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -20,6 +20,8 @@ from textkin.errors import InvalidValue
 from textkin.progress import Progress, silent
 from textkin.transport.packing import MAX_WORDS, check_same_space, to_similarity
 
+_STAGE = "Comparing"
+_SMALLEST = Signature([[1]], [1])
 _TILE_WORDS = 1500
 """Vectors along each side of a tile, which then takes some milliseconds."""
 
@@ -139,7 +141,7 @@ def _solve_tiles(
     symmetric = rows is columns
     result = np.zeros((len(rows), len(columns)))
 
-    def solve_tile(tile: tuple[slice, ...]) -> int:
+    def solve_tile(tile: tuple[slice, slice]) -> int:
         down, across = tile
         first, second = rows[down], columns[across]
         triangle = symmetric and down == across
@@ -151,16 +153,14 @@ def _solve_tiles(
             result[across, down] += out.T
         return math.comb(len(first), 2) if triangle else out.size
 
-    if symmetric:
-        tiles, pairs = combinations_with_replacement(_bands(rows), 2), math.comb(len(rows), 2)
-    else:
-        tiles, pairs = product(_bands(rows), _bands(columns)), result.size
-    progress("Comparing", 0, pairs)
-    if pairs:
-        # Ctrl-C reaches only this thread, so any compiling has to happen here.
-        smallest = Signature([[1]], [1])
-        distance(smallest, smallest)
-    share_out(
-        solve_tile, tiles if pairs else (), workers, lambda done: progress("Comparing", done, pairs)
+    tiles = (
+        (down, across)
+        for down, across in product(_bands(rows), _bands(columns))
+        if not symmetric or down.start <= across.start
     )
+    pairs = math.comb(len(rows), 2) if symmetric else result.size
+    progress(_STAGE, 0, pairs)
+    # Ctrl-C reaches only this thread, so any compiling has to happen here.
+    distance(_SMALLEST, _SMALLEST)
+    share_out(solve_tile, tiles, workers, lambda done: progress(_STAGE, done, pairs))
     return result

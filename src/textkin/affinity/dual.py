@@ -6,7 +6,7 @@ carries mass the right way. Every edge keeps the nodes below it as a bit set, so
 masked passes over whole registers and one walk round its cycle.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -30,6 +30,7 @@ from textkin.affinity.sides import Side, scan
 
 _FAR = 1e30  # Infinity would not survive a tag in its low bits.
 _TIE = 3e-7  # What float32 makes of a zero.
+_ZERO: Any = np.float32(0)
 _MOST_PIVOTS_PER_NODE = 10
 
 
@@ -165,7 +166,8 @@ def cheapest(costs: Pointer, offset: float, side: Side, members: Pointer, mask: 
     for j in range(0, side.size, LANES):
         reduced = load(costs, j) - load(side.potential, j) - offset
         best = min(numbered(where(members, side.first + j, reduced, _FAR), j, mask), best)
-    return tag_of(least(best), mask)
+    member: int = tag_of(least(best), mask)
+    return member
 
 
 @kernel
@@ -184,7 +186,7 @@ def bridge(
             count += 1
             word &= word - 1
     scan(side, cuts.nodes, count, other.size, other.scratch)
-    j = cheapest(other.scratch, np.float32(0), other, far, cuts.mask)
+    j = cheapest(other.scratch, _ZERO, other, far, cuts.mask)
     line = shifted(other.cost, j * other.stride)
     i = cheapest(line, other.potential[j], side, near, cuts.mask)
     slack = line[i] - side.potential[i] - other.potential[j]

@@ -1,10 +1,13 @@
 """How textkin compiles: without the GIL, and with a cache on disk that cannot go stale."""
 
+# mypy: allow-untyped-calls
+
 import hashlib
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache
 from importlib.resources import files
+from pickle import UnpicklingError
 from typing import Any, TypeVar, cast
 
 import numba
@@ -13,7 +16,7 @@ from numba.core.caching import FunctionCache
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Flags, compile_extra
 from numba.core.registry import cpu_target
-from numba.core.runtime import rtsys
+from numba.core.runtime.nrt import rtsys
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin
 
@@ -31,6 +34,7 @@ _SHARED_SOURCES = (
 _SHARED_DIGEST = hashlib.sha256(
     b"".join(files("textkin").joinpath(source).read_bytes() for source in _SHARED_SOURCES)
 ).hexdigest()[:12]
+_CACHE_FAULTS = (OSError, EOFError, UnpicklingError)
 
 
 class _Cache(FunctionCache):
@@ -38,11 +42,14 @@ class _Cache(FunctionCache):
         # Numba would first import its whole compiler and SciPy, which takes longer than
         # importing Numba. Code that works on numbers and arrays needs only the runtime.
         rtsys.initialize(target_context)
-        with suppress(OSError):
+        with suppress(*_CACHE_FAULTS):  # A damaged cache is compiled again.
             return self._load_overload(sig, target_context)
+        with suppress(OSError):
+            self.flush()
+        return None
 
     def save_overload(self, sig: Any, data: Any) -> None:
-        with suppress(OSError):  # A full disk costs only the next run's time.
+        with suppress(*_CACHE_FAULTS):  # A full disk costs only the next run's time.
             super().save_overload(sig, data)
 
 
@@ -54,7 +61,7 @@ def compiled(function: Function) -> Function:
     package's is read-only; if both are, each process compiles for itself.
     """
     function.__qualname__ += f"_{_SHARED_DIGEST}"
-    dispatcher: Any = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+    dispatcher: Any = numba.njit(nogil=True, error_model="numpy")(function)
     with suppress(RuntimeError):
         dispatcher._cache = _Cache(function)
     return cast(Function, dispatcher)

@@ -8,19 +8,21 @@ Arithmetic on lanes takes ``+ - * /``, `min` and `max`, and spreads a scalar ope
 lanes. Of a number and NaN, `min` and `max` return the second operand.
 """
 
+# mypy: allow-untyped-calls
+
 import operator
 from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba import config, types
+from numba import types
 from numba.core import cgutils
-from numba.core.codegen import get_host_cpu_features
+from numba.core.registry import cpu_target
 from numba.extending import models, register_model
 
 from textkin.affinity.jit import define
 
-_FEATURES = get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
+_FEATURES = cpu_target.target_context.codegen().magic_tuple()[2]
 LANES = 16 if "+avx512f" in _FEATURES else 8 if "+avx" in _FEATURES else 4
 """How many float32 values fill a register."""
 

@@ -44,7 +44,7 @@ for _function in (
 ):
     kernel(_function)
 
-_DUST = 1e-14  # A flow this small comes from rounding the weights.
+_DUST = WHOLE_MASS // 10**14  # A flow this small comes from rounding the weights.
 
 
 def _row_minimum(cost: Any, start: Any, potential: Any, m: Any, n: Any) -> Any:
@@ -145,6 +145,19 @@ def solve_costs(cost: Array, supply: Array, demand: Array, work: Array) -> None:
     optimise(pointer(cost), n, m, n, tree)
 
 
+@kernel
+def price(tree: Tree, x: Pointer, y: Pointer, m: int, n: int, d: int) -> float:
+    """Return the cost of the tree's plan between the vectors `x` and `y`, in float64."""
+    result = 0.0
+    for node in range(m + n - 1):
+        if tree.flow[node] > _DUST:
+            above = tree.parent[node]
+            i, j = (node, above - m) if node < m else (above, node - m)
+            share = tree.flow[node] / WHOLE_MASS
+            result += share * cosine_cost(shifted(x, i * d), shifted(y, j * d), d)
+    return result if result < 2 else 2.0
+
+
 Stack = tuple[Array, Array, Array]
 """Signatures end to end: their vectors, their weights, and the int64 bounds between them."""
 
@@ -175,17 +188,12 @@ def solve_stacks(first: Stack, second: Stack, triangle: bool, work: Array, out: 
             write_cosine_costs(x, m, d, transposed, rows.cost, stride)
             guess(layout, shifted(pointer(first[1]), row_bounds[a]), demand, square)
             optimise(rows.cost, stride, m, n, tree)
-            result = 0.0
-            for node in range(m + n - 1):
-                above = tree.parent[node]
-                i, j = (node, above - m) if node < m else (above, node - m)
-                result += tree.flow[node] * cosine_cost(shifted(x, i * d), shifted(y, j * d), d)
-            pointer(out)[a * width + b] = result / WHOLE_MASS if result < 2.0 * WHOLE_MASS else 2.0
+            pointer(out)[a * width + b] = price(tree, x, y, m, n, d)
 
 
 def flows(work: Array, m: int, n: int) -> tuple[Array, Array, Array]:
     """Return the rows, columns and masses of the last plan found in `work`, heaviest first."""
     parent, flow = work[: 4 * (m + n)].view(np.int64).reshape(2, -1)[:, :-1]
-    nodes = np.argsort(-flow, kind="stable")[: np.count_nonzero(flow > _DUST * WHOLE_MASS)]
+    nodes = np.argsort(-flow, kind="stable")[: np.count_nonzero(flow > _DUST)]
     above = parent[nodes]
     return np.minimum(nodes, above), np.maximum(nodes, above) - m, flow[nodes] / WHOLE_MASS

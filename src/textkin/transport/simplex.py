@@ -69,7 +69,7 @@ def start_greedily(cost: list[float], stride: int, m: int, n: int, tree: Tree) -
             left[other] -= left[spent]
             left[spent] = 0
             parent[spent] = other
-    rehang(parent, m + n - 1, -1, m - 1)
+    rehang(parent, m + n - 1, -1, m - 1)  # Only the last row was left without a parent.
 
 
 def rehang(parent: list[int], node: int, onto: int, top: int) -> None:
@@ -188,6 +188,7 @@ def least_cost(cost: list[float], supply: list[float], demand: list[float]) -> f
     zeros = [0] * (m + n)
     tree = Tree(zeros[:], zeros[:], zeros[:], zeros[:], zeros[:], [0.0] * (m + n))
     set_masses(supply, demand, m, n, tree)
+    start_greedily(cost, n, m, n, tree)
     optimise(cost, n, m, n, tree)
     edges = range(m + n - 1)
     return sum(tree.flow[v] * cost[cell(v, tree.parent[v], m, n)] for v in edges) / WHOLE_MASS

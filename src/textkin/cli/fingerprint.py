@@ -1,5 +1,225 @@
 """The fingerprint commands."""
 
+import dataclasses
+from collections import defaultdict
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
 import typer
 
+from textkin.cli.fingerprint_evaluate import evaluate, show_importances
+from textkin.cli.fingerprint_options import (
+    Abbreviations,
+    Chart,
+    ModelFile,
+    Training,
+    naming,
+    read_abbreviations,
+)
+from textkin.cli.inputs import Inputs, Reading
+from textkin.cli.options import AsJson, Output, grouped
+from textkin.cli.output import note, print_json, progress_bar, say
+from textkin.errors import InvalidValue
+
+if TYPE_CHECKING:
+    from textkin.fingerprint.habits import StyleCard
+    from textkin.fingerprint.model import Clue, FingerprintModel, Verdict
+
+fingerprint = typer.Typer(
+    no_args_is_help=True,
+    help="""Who wrote this message, and was it a person? The answers are evidence, not proof.
+
+    Example: textkin fingerprint train chat.txt -o family.fingerprint
+    """,
+)
 commands = typer.Typer()
+commands.add_typer(fingerprint, name="fingerprint")
+
+_BATCH = 2000
+_CLUES, _WEAKEST_CLUE = 5, 0.1
+
+
+@fingerprint.command()
+@grouped
+def train(inputs: Inputs, output: Output, training: Training) -> None:
+    """Learn how each sender types. The file holds some of their words, so keep it private.
+
+    Example: textkin fingerprint train chat.txt -o family.fingerprint
+    """
+    if output.exists() and any(output.samefile(path) for path in inputs.paths if path.exists()):
+        raise InvalidValue(f"{output} is also an input: choose another file for the model.")
+    fingerprinter, examples = training.fingerprinter(), training.examples(inputs)
+    with naming(inputs.paths), progress_bar() as progress:
+        fingerprinter.fit(examples.texts, examples.labels, progress=progress).save(output)
+    count = len(fingerprinter.classes_)
+    note(f"Wrote {output}: {count:,} fingerprints from {len(examples.texts):,} messages.")
+
+
+@fingerprint.command()
+@grouped
+def who(
+    file: ModelFile,
+    reading: Reading,
+    texts: Annotated[
+        list[str] | None, typer.Argument(metavar="TEXT...", help="Messages, each in quotes.")
+    ] = None,
+    paths: Annotated[
+        list[Path] | None,
+        typer.Option("--input", metavar="INPUT", help="Judge the messages of an export instead."),
+    ] = None,
+    together: Annotated[
+        bool,
+        typer.Option(
+            "--together", help="One verdict for all the texts, or for each sender of --input."
+        ),
+    ] = False,
+    explain: Annotated[
+        bool, typer.Option("--explain", help="Show the evidence for --input too, which is slower.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Name the likeliest sender of each message, and what pointed to them.
+
+    Example: textkin fingerprint who family.fingerprint "omg yes pls!!" "Good morning, all."
+    """
+    if bool(texts) == bool(paths):
+        raise InvalidValue('Give either texts in quotes, such as "see u soon", or --input INPUT.')
+    from textkin.fingerprint.model import FingerprintModel
+
+    model = FingerprintModel.load(file)
+    # Bytes that are not text reach Python as lone surrogates, which cannot be printed.
+    typed = [(None, text.encode(errors="replace").decode()) for text in texts or ()]
+    asked = typed or [(m.sender, m.text) for m in reading.read_paths(paths or [])]
+    explain = explain or bool(texts)
+    if together:
+        groups = defaultdict(list)
+        for source, text in asked:
+            groups[source].append(text)
+        for source, group in groups.items():
+            about = {"from": source, "messages": len(group)}
+            _answer(model, model.combine(group), group if explain else None, about, as_json)
+    else:
+        for first in range(0, len(asked), _BATCH):
+            batch = [text for _, text in asked[first : first + _BATCH]]
+            for text, verdict in zip(batch, model.verdicts(batch), strict=True):
+                _answer(model, verdict, [text] if explain else None, {"text": text}, as_json)
+    if not as_json:
+        note("This is evidence, not proof.")
+
+
+def _answer(
+    model: "FingerprintModel",
+    verdict: "Verdict",
+    explained: list[str] | None,
+    about: dict[str, Any],
+    as_json: bool,
+) -> None:
+    clues = [
+        clue
+        for text in dict.fromkeys(explained or ())
+        for clue in model.explain(text, verdict.sender)
+    ]
+    if as_json:
+        evidence = {} if explained is None else {"evidence": list(map(vars, clues))}
+        print_json(vars(verdict) | about | evidence)
+        return
+    if "text" in about:
+        say(" ".join(about["text"].split()))
+    else:
+        say(f"{about['from'] or 'Together'} ({about['messages']:,} messages)")
+    ranked = sorted(verdict.probabilities.items(), key=lambda item: -item[1])
+    first, *rest = (
+        f"{name} {_chance(p)}" for name, p in ranked[:3] if p >= 0.01 or name == verdict.sender
+    )
+    doubt = "confident" if verdict.confident else "not confident"
+    lead = (
+        f"Probably nobody it knows. Nearest: {first}" if verdict.stranger else f"{first}, {doubt}"
+    )
+    say(f"  {lead}" + (f" (then {', '.join(rest)})" if rest else ""))
+    for title, sign in (("For", 1), ("Against", -1)):
+        if listed := _strongest(clues, sign):
+            say(f"  {title} {verdict.sender}: {listed}")
+
+
+def _chance(probability: float) -> str:
+    return "over 99%" if probability > 0.99 else f"{probability:.0%}"
+
+
+def _strongest(clues: "list[Clue]", sign: int) -> str:
+    ranked = sorted(clues, key=lambda clue: -sign * clue.weight)[:_CLUES]
+    return "  ".join(
+        f"“{c.text}” {c.weight:+.1f}" for c in ranked if sign * c.weight > _WEAKEST_CLUE
+    )
+
+
+fingerprint.command()(evaluate)
+
+
+@fingerprint.command()
+def show(
+    file: ModelFile,
+    names: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="NAME...", help="Whom to show.", show_default="everyone"),
+    ] = None,
+    chart: Chart = None,
+    as_json: AsJson = False,
+) -> None:
+    """Say which habits give each sender away.
+
+    Example: textkin fingerprint show family.fingerprint Priya
+    """
+    from textkin.fingerprint.boosting import BoostedScorer
+    from textkin.fingerprint.model import FingerprintModel
+    from textkin.messages import find_sender
+
+    model = FingerprintModel.load(file)
+    if chart and not isinstance(model.scorer, BoostedScorer):
+        raise InvalidValue(f"{file} has no feature importances: train it with --preset paper.")
+    cards = dict(zip(map(str, model.senders), model.cards, strict=True))
+    chosen = {name: cards[name] for name in [find_sender(n, cards) for n in names or ()] or cards}
+    result: dict[str, Any] = {"senders": {n: dataclasses.asdict(c) for n, c in chosen.items()}}
+    if not as_json:
+        for name, card in chosen.items():
+            _print_card(name, card)
+    if isinstance(model.scorer, BoostedScorer):
+        result["importances"] = show_importances(model.scorer.importances(), chart, as_json)
+    if as_json:
+        print_json(result)
+
+
+def _print_card(name: str, card: "StyleCard") -> None:
+    say(f"{name} ({card.messages:,} messages)")
+    for habit in card.habits:
+        say(f"  {habit.description}: {habit.rate:.0%} of messages, against {habit.others:.0%}")
+    if not card.habits:
+        say("  No habit stands out beyond chance.")
+    say("")
+
+
+@fingerprint.command()
+@grouped
+def features(inputs: Inputs, abbreviations: Abbreviations = None, as_json: AsJson = False) -> None:
+    """Print the paper's features as CSV, with a row for each message.
+
+    Example: textkin fingerprint features chat.txt > features.csv
+    """
+    from textkin.affinity.graph_files import _cell
+    from textkin.fingerprint.features import feature_names, feature_table
+
+    added = read_abbreviations(abbreviations)
+    names, messages = feature_names(added), iter(inputs.read())
+    if not as_json:
+        say(",".join(map(_cell, ["sender", *names])))
+    while batch := list(islice(messages, _BATCH)):
+        table = feature_table([message.text for message in batch], added)
+        for message, row in zip(batch, table, strict=True):
+            values: list[float] = [0] * len(names)
+            for i in row.nonzero()[0].tolist():
+                value = round(float(row[i]), 6)
+                values[i] = int(value) if value.is_integer() else value
+            if as_json:
+                print_json({"sender": message.sender, **dict(zip(names, values, strict=True))})
+            else:
+                say(",".join([_cell(message.sender), *map(str, values)]))

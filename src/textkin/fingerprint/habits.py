@@ -109,7 +109,7 @@ def style_cards(
     total = sum(map(len, samples.values()))
     return {
         sender: StyleCard(
-            len(texts[sender]), len(own), _telling(uses[sender], len(own), everyone, total)
+            len(texts[sender]), len(own), _telling(own, uses[sender], everyone, total)
         )
         for sender, own in samples.items()
     }
@@ -132,8 +132,12 @@ def _count(texts: list[str], shapes: _Shapes, words: bool) -> dict[tuple[str, st
 
 
 def _telling(
-    own: dict[tuple[str, str], int], size: int, everyone: Counter[tuple[str, str]], total: int
+    texts: list[str],
+    own: dict[tuple[str, str], int],
+    everyone: Counter[tuple[str, str]],
+    total: int,
 ) -> tuple[Habit, ...]:
+    size = len(texts)
     if not 0 < size < total:
         return ()
     found = []
@@ -148,18 +152,23 @@ def _telling(
             continue
         g = 2 * (_fit(count, size) + _fit(elsewhere, total - size) - _fit(count + elsewhere, total))
         if g > (_PATTERN_BAR if topic else _WORD_BAR):
-            description = what if topic else f"writes “{what}”"
-            if less:
-                description = f"{'rarely' if count else 'hardly ever'} {description}"
+            rarity = ("rarely " if count else "hardly ever ") if less else ""
             # What someone does is easier to recognise than what they leave out.
-            weight = g / 2 if less else g
-            found.append((-weight, description, topic, Habit(description, rate, others, not topic)))
-    habits, taken = [], Counter[str]()
-    for *_, topic, habit in sorted(found):
+            found.append((-g / 2 if less else -g, rarity + what, topic, rate, others))
+    habits: list[Habit] = []
+    taken = Counter[str]()
+    for _, what, topic, rate, others in sorted(found):
         taken[topic] += 1
-        if taken[topic] <= (1 if topic else _MOST_WORDS):
-            habits.append(habit)
-    return tuple(habits[:_MOST_HABITS])
+        if taken[topic] <= (1 if topic else _MOST_WORDS) and len(habits) < _MOST_HABITS:
+            description = what if topic else f"writes “{_as_typed(what, texts)}”"
+            habits.append(Habit(description, rate, others, not topic))
+    return tuple(habits)
+
+
+def _as_typed(word: str, texts: list[str]) -> str:
+    """Return a case-folded word in the sender's usual case."""
+    forms = re.findall(rf"(?i)\b{re.escape(word)}\b", "\n".join(texts[:200]))
+    return str(Counter(forms or [word]).most_common(1)[0][0])
 
 
 def _fit(hits: int, tries: int) -> float:

@@ -9,7 +9,7 @@ import numpy as np
 from textkin.arrays import Array
 from textkin.fingerprint.confusion import Confusion
 from textkin.fingerprint.habits import StyleCard, style_cards
-from textkin.fingerprint.shapes import LONGEST
+from textkin.fingerprint.shapes import LONGEST, clip
 from textkin.fingerprint.splits import evenly, split_by_time, texts_by_sender
 from textkin.fingerprint.streams import Stream, commonest_words, streams_of
 from textkin.messages.message import Message
@@ -54,7 +54,7 @@ def _confusion(by_sender: Mapping[str, Sequence[str]], sample: int) -> Confusion
     if len(senders) < 2:
         return None
     samples = [evenly(by_sender[sender], sample // len(senders)) for sender in senders]
-    texts = [text for own in samples for text in own]
+    texts = [clip(text) for own in samples for text in own]
     labels = np.repeat(np.arange(len(senders)), [len(own) for own in samples])
     train, test = split_by_time(texts, labels)
     if len(test) < _FEWEST_TESTED:
@@ -73,7 +73,7 @@ def _votes(known: Stream, labels: Array, unknown: Stream, senders: int) -> Array
     shares = np.bincount(owners, minlength=senders) / len(owners)
     shift = np.uint64(64 - _BUCKET_BITS)
     votes = np.zeros((len(unknown.bounds) - 1, senders))
-    for keys, asked in islice(zip(known.keys(), unknown.keys(), strict=True), order):
+    for keys, asked in islice(zip(known.ngram_keys(), unknown.ngram_keys(), strict=True), order):
         cells = (keys >> shift).astype(np.intp) * senders + owners
         counts = np.bincount(cells, minlength=senders << _BUCKET_BITS).reshape(-1, senders)
         buckets, where = np.unique(asked >> shift, return_inverse=True)

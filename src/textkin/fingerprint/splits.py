@@ -2,13 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from datetime import UTC, datetime
 from typing import TypeVar
 
 import numpy as np
 
 from textkin.arrays import Array
-from textkin.messages.message import Message
+from textkin.messages.message import Message, in_time_order
 
 Item = TypeVar("Item")
 
@@ -16,20 +15,11 @@ _HELD_OUT = 0.2
 
 
 def texts_by_sender(messages: Iterable[Message]) -> dict[str, list[str]]:
-    """Return each sender's texts, oldest first; one with an undated message keeps their order."""
+    """Return each sender's texts, oldest first."""
     grouped: defaultdict[str, list[Message]] = defaultdict(list)
     for message in messages:
         grouped[message.sender].append(message)
     return {sender: [m.text for m in in_time_order(own)] for sender, own in grouped.items()}
-
-
-def in_time_order(messages: list[Message]) -> list[Message]:
-    """Sort by time if every message has one; a wall clock is taken for UTC."""
-    times = [message.time for message in messages if message.time]
-    if len(times) < len(messages):
-        return messages
-    instants: list[datetime] = [time if time.tzinfo else time.replace(tzinfo=UTC) for time in times]
-    return [messages[i] for i in sorted(range(len(times)), key=instants.__getitem__)]
 
 
 def evenly(items: Sequence[Item], most: int) -> list[Item]:

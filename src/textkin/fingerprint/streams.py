@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from textkin.arrays import Array
-from textkin.fingerprint.shapes import LONGEST, WIDE, clip, shape_of
+from textkin.fingerprint.shapes import LONGEST, WIDE, shape_of
 
 ORDERS = {"characters": 6, "shapes": 6, "words": 3, "folded words": 2, "skeleton": 4}
 """Each stream's longest n-gram."""
@@ -33,7 +33,7 @@ class Stream:
     symbols: Array
     bounds: Array
 
-    def keys(self) -> Iterator[Array]:
+    def ngram_keys(self) -> Iterator[Array]:
         """For n = 1, 2, ..., yield the 64-bit key of the n-gram that ends at each symbol."""
         keys = np.full(len(self.symbols), list(ORDERS).index(self.name) << 40, dtype=np.uint64)
         for _ in range(ORDERS[self.name]):
@@ -65,7 +65,7 @@ class _Letters(NamedTuple):
 
 
 def streams_of(texts: Sequence[str], common: Array, *, masked: bool = False) -> list[Stream]:
-    """Return the streams named in `ORDERS`.
+    """Return the streams named in `ORDERS`, of texts that `shapes.clip` has been applied to.
 
     The skeleton keeps the `common` words and reduces the others to their shape. If `masked`,
     so does every stream.
@@ -93,18 +93,22 @@ def streams_of(texts: Sequence[str], common: Array, *, masked: bool = False) -> 
     ]
 
 
-def commonest_words(texts: Sequence[str], count: int | None = _COMMON_WORDS) -> Array:
-    """Return the hashes of the most used words, or with None of all of them."""
+def hashes_of(texts: Sequence[str]) -> Array:
+    """Return a hash of each word in some texts, whatever its case."""
     letters = _letters(texts)
-    folded = letters.hashes(_lower[letters.codes])[letters.are_words()]
-    hashes, uses = np.unique(folded, return_counts=True)
-    return hashes[np.argsort(-uses, kind="stable")[:count]]
+    hashes: Array = letters.hashes(_lower[letters.codes])[letters.are_words()]
+    return hashes
+
+
+def commonest_words(texts: Sequence[str]) -> Array:
+    """Return the hashes of the most used words."""
+    hashes, uses = np.unique(hashes_of(texts), return_counts=True)
+    return hashes[np.argsort(-uses, kind="stable")[:_COMMON_WORDS]]
 
 
 def _letters(texts: Sequence[str]) -> _Letters:
-    clipped = list(map(clip, texts))
-    bounds = np.cumsum([0, *(len(text) + 2 for text in clipped)])
-    joined = f" {'  '.join(clipped)} ".encode("utf-32-le", "surrogatepass")
+    bounds = np.cumsum([0, *(len(text) + 2 for text in texts)])
+    joined = f" {'  '.join(texts)} ".encode("utf-32-le", "surrogatepass")
     codes = np.frombuffer(joined, dtype="<u4")[: bounds[-1]].copy()
     codes[bounds[:-1]], codes[bounds[1:] - 1] = _START, _END
     for code in set(codes[~_known[codes]].tolist()):

@@ -1,0 +1,230 @@
+"""scikit-learn estimators over raw strings."""
+
+# ruff: noqa: N803
+
+import warnings
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any, Literal, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, column_or_1d
+
+from textkin.affinity.language import identify, stop_words
+from textkin.arrays import Array
+from textkin.errors import InvalidValue, TooLittleText
+from textkin.files import StrPath
+from textkin.fingerprint.abbreviations import ENGLISH, SERBIAN
+from textkin.fingerprint.boosting import BoostedScorer
+from textkin.fingerprint.calibration import Calibration
+from textkin.fingerprint.features import feature_names, feature_table
+from textkin.fingerprint.habits import style_cards
+from textkin.fingerprint.model import FEW_MESSAGES, Clue, FingerprintModel, Label, Verdict
+from textkin.fingerprint.scorer import Scorer
+from textkin.fingerprint.shapes import LONGEST, clip
+from textkin.fingerprint.splits import evenly, first_copies
+from textkin.fingerprint.tasks import some
+from textkin.fingerprint.training import train
+from textkin.progress import Progress, silent
+from textkin.words.tokens import count_words
+
+_MOST_SENDERS, _MOST_CELLS, _MOST_CHARACTERS = 1000, 250_000_000, 200_000_000
+_CARD_SAMPLE = 8000
+# A sender with eight times the messages starts out twice as likely.
+_PRIOR_POWER = 1 / 3
+
+
+class WeakFingerprint(UserWarning):
+    """A sender has too few messages, or shares many of them with another sender."""
+
+
+class Fingerprinter(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """Tell who wrote a message from how it is typed.
+
+    `preset` is textkin's own model or the paper's gradient boosting. `style_only` hides every
+    word but the language's commonest and the abbreviations; the paper's features never see
+    others. `abbreviations` are added to the built-in lists.
+
+    After `fit`, `classes_` holds the senders and `model_` a `FingerprintModel`.
+    """
+
+    def __init__(
+        self,
+        *,
+        preset: Literal["default", "paper"] = "default",
+        style_only: bool = False,
+        abbreviations: Sequence[str] = (),
+        random_state: int | None = 10,
+    ) -> None:
+        self.preset = preset
+        self.style_only = style_only
+        self.abbreviations = abbreviations
+        self.random_state = random_state
+
+    def fit(self, X: Iterable[str], y: Any, *, progress: Progress = silent) -> Self:
+        """Learn from texts and their senders; give each sender's texts oldest first.
+
+        Raises `TooLittleText` for a single sender, and warns with `WeakFingerprint`.
+        """
+        if self.preset not in ("default", "paper"):
+            raise InvalidValue(f"There is no preset {self.preset!r}: use 'default' or 'paper'.")
+        texts, y = _strings(X), column_or_1d(y)
+        classes, labels = _labels(texts, y)
+        senders = tuple(classes.tolist())
+        for caution in _cautions(texts, labels, senders):
+            warnings.warn(caution, WeakFingerprint, stacklevel=2)
+        grouped: dict[str, list[str]] = {str(number): [] for number in range(len(senders))}
+        for text, number in zip(texts, labels.tolist(), strict=True):
+            grouped[str(number)].append(text)
+        cards = style_cards(grouped, sample=_CARD_SAMPLE, words=not self.style_only)
+        learnt = self._learn(texts, labels, progress)
+        self.classes_, self.model_ = classes, FingerprintModel(senders, (*cards.values(),), *learnt)
+        return self
+
+    def _learn(
+        self, texts: list[str], labels: Array, progress: Progress
+    ) -> tuple[Scorer | BoostedScorer, Calibration]:
+        sizes = np.log(np.bincount(labels))
+        added, seed = _strings(self.abbreviations), self.random_state
+        if self.preset == "paper":
+            boosted = BoostedScorer.fit(texts, labels, added, seed=seed, progress=progress)
+            return boosted, Calibration.unmeasured(sizes)
+        kept = _function_words(texts) + list(map(clip, added)) if self.style_only else None
+        trained = train(texts, labels, kept_words=kept, seed=seed, progress=progress)
+        return trained.scorer, Calibration.fit(sizes * _PRIOR_POWER, *trained[1:])
+
+    def predict_log_proba(self, X: Iterable[str]) -> Array:
+        """Return the logarithm of `predict_proba`."""
+        return self._model().log_probabilities(_strings(X))
+
+    def predict_proba(self, X: Iterable[str]) -> Array:
+        """Return a row for each text and a column for each of `classes_`."""
+        probabilities: Array = np.exp(self.predict_log_proba(X))
+        return probabilities
+
+    def predict(self, X: Iterable[str]) -> Array:
+        """Return each text's likeliest sender."""
+        best = self.predict_log_proba(X).argmax(axis=1)
+        senders: Array = self.classes_[best]
+        return senders
+
+    def verdicts(self, texts: Iterable[str]) -> list[Verdict]:
+        """Judge each text, saying also whether the model is confident or suspects a stranger."""
+        return self._model().verdicts(_strings(texts))
+
+    def combine(self, texts: Iterable[str]) -> Verdict:
+        """Judge several texts that one unknown person wrote."""
+        return self._model().combine(_strings(texts))
+
+    def explain(self, text: str) -> list[Clue]:
+        """Return how much each piece of a text points to its likeliest sender."""
+        return self._model().explain(text, self.verdicts([text])[0].sender)
+
+    def save(self, path: StrPath) -> None:
+        """Write the fitted model to a file that only its owner can read."""
+        self._model().save(path)
+
+    @classmethod
+    def load(cls, path: StrPath) -> Self:
+        """Read a saved model, or raise `DamagedFile`."""
+        model = FingerprintModel.load(path)
+        preset = "paper" if isinstance(model.scorer, BoostedScorer) else "default"
+        loaded = cls().set_params(preset=preset, **model.scorer.saved()[0])
+        loaded.classes_, loaded.model_ = np.array(model.senders), model
+        return loaded  # type: ignore[no-any-return]
+
+    def _model(self) -> FingerprintModel:
+        check_is_fitted(self)
+        return self.model_
+
+    def __sklearn_tags__(self) -> Any:
+        return _for_strings(super().__sklearn_tags__())
+
+
+class StyleFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+    """Turn texts into the paper's features; `abbreviations` are added to the built-in lists."""
+
+    def __init__(self, *, abbreviations: Sequence[str] = ()) -> None:
+        self.abbreviations = abbreviations
+
+    def fit(self, X: Iterable[str], y: Any = None) -> Self:
+        """Do nothing: the features are fixed."""
+        return self
+
+    def transform(self, X: Iterable[str]) -> Array:
+        """Return a row for each text."""
+        return feature_table(_strings(X), _strings(self.abbreviations))
+
+    def get_feature_names_out(self, input_features: Any = None) -> Array:
+        """Return the columns' names."""
+        return np.array(feature_names(_strings(self.abbreviations)), dtype=object)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = _for_strings(super().__sklearn_tags__())
+        tags.requires_fit = False
+        return tags
+
+
+def _for_strings(tags: Any) -> Any:
+    tags.input_tags.string, tags.input_tags.two_d_array = True, False
+    return tags
+
+
+def _strings(values: Any) -> list[str]:
+    if isinstance(values, str | bytes):
+        raise InvalidValue("One string was given where a list is needed: put it in brackets.")
+    is_table = len(getattr(values, "shape", ())) > 1
+    strings = list(column_or_1d(values) if is_table else values)
+    for position, value in enumerate(strings):
+        if not isinstance(value, str):
+            raise InvalidValue(
+                f"Item {position} is {type(value).__name__}, not a string: drop or convert it."
+            )
+    return strings
+
+
+def _labels(texts: list[str], y: Array) -> tuple[Array, Array]:
+    if len(texts) != len(y):
+        raise InvalidValue(f"There are {len(texts)} texts and {len(y)} senders: give one for each.")
+    with warnings.catch_warnings(action="ignore", category=UserWarning):  # Of many small classes.
+        check_classification_targets(y)
+    classes, labels = np.unique(y, return_inverse=True)
+    if len(classes) < 2:
+        raise TooLittleText("A fingerprint sets one sender apart from others: give two or more.")
+    if (
+        len(classes) > _MOST_SENDERS
+        or len(classes) * len(texts) > _MOST_CELLS
+        or sum(min(len(text), LONGEST) for text in texts) > _MOST_CHARACTERS
+    ):
+        raise InvalidValue(
+            f"{len(texts):,} messages from {len(classes):,} senders are too many for one model: "
+            "keep fewer senders (--top) or fewer messages."
+        )
+    return classes, labels
+
+
+def _cautions(texts: list[str], labels: Array, senders: Sequence[Label]) -> Iterable[str]:
+    sizes = np.bincount(labels)
+    few = [f"{senders[i]} ({sizes[i]})" for i in np.flatnonzero(sizes < FEW_MESSAGES)]
+    if few:
+        yield (
+            f"Too few messages for a reliable fingerprint of {some(few)}: "
+            f"{FEW_MESSAGES} is the least, and a few hundred are better."
+        )
+    long = np.flatnonzero([len(text) > 30 for text in texts])
+    first = labels[long[first_copies([texts[i] for i in long])]]
+    shared = Counter(zip(first.tolist(), labels[long].tolist(), strict=True))
+    for (one, other), count in shared.most_common():
+        if one != other and count >= max(FEW_MESSAGES, sizes[other] / 5):
+            yield (
+                f"{senders[one]} and {senders[other]} have {count} longer messages in common: "
+                "if they are one person, give them one name (--rename)."
+            )
+            return
+
+
+def _function_words(texts: list[str]) -> list[str]:
+    language = identify(count_words(map(clip, evenly(texts, 2000))))
+    return [*stop_words(language), *ENGLISH, *(SERBIAN if language == "sh" else ())]

@@ -1,0 +1,157 @@
+"""A trained fingerprint model: its verdicts, their evidence, and its file."""
+
+import dataclasses
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from scipy.special import logsumexp
+
+from textkin.arrays import Array, from_parts, to_parts
+from textkin.errors import TooLittleText
+from textkin.files import StrPath, write_private
+from textkin.fingerprint.boosting import BoostedScorer
+from textkin.fingerprint.calibration import Calibration, Groups
+from textkin.fingerprint.habits import Habit, StyleCard
+from textkin.fingerprint.scorer import Scorer
+from textkin.fingerprint.shapes import WIDE, clip, shape_of
+from textkin.saved import SavedFormat
+
+Label = str | int | float | bool
+
+CONFIDENT = 0.8
+"""The least probability of a confident verdict."""
+
+UNFAMILIAR = 0.05
+"""The familiarity below which a verdict is not confident."""
+
+FEW_MESSAGES = 20
+"""The messages that a sender needs before a verdict for them can be confident."""
+
+_ENOUGH_TO_DISOWN = 80  # Characters: a shorter text can be anybody's without being a stranger's.
+_PIECE = re.compile(f"[aA0]+(?:['’][aA0]+)*|{WIDE}|[^aA0{WIDE}\\s]+")
+_FORMAT = SavedFormat("fingerprint model", 1)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """The likeliest sender, with `probabilities` that assume the writer is a known one.
+
+    `familiarity` is the share of the known senders' own messages that look less like any of
+    them than this does. `stranger` says that the writer is probably none of them.
+    """
+
+    sender: Label
+    probabilities: Mapping[Label, float]
+    confident: bool
+    stranger: bool
+    familiarity: float
+
+
+@dataclass(frozen=True)
+class Clue:
+    """A word or run of signs, and by how much a sender's log-odds fall without it."""
+
+    text: str
+    weight: float
+
+
+@dataclass(frozen=True, eq=False)
+class FingerprintModel:
+    """What `Fingerprinter` learns. Using it needs no scikit-learn."""
+
+    senders: tuple[Label, ...]
+    cards: tuple[StyleCard, ...]
+    scorer: Scorer | BoostedScorer
+    calibration: Calibration
+
+    def log_probabilities(self, texts: Sequence[str]) -> Array:
+        """Return a row for each text and a column for each sender."""
+        return self.calibration.log_probabilities(self._singly(texts))
+
+    def verdicts(self, texts: Sequence[str]) -> list[Verdict]:
+        """Judge each text by itself."""
+        return self._judge(self._singly(texts))
+
+    def combine(self, texts: Sequence[str]) -> Verdict:
+        """Judge texts that one person wrote; a repeated text counts once."""
+        distinct = list(dict.fromkeys(texts))
+        if not distinct:
+            raise TooLittleText("There are no messages to combine: give at least one.")
+        scores = self.scorer.scores(distinct)
+        return self._judge(Groups.of(scores, np.arange(len(distinct))[None]))[0]
+
+    def explain(self, text: str, sender: Label) -> list[Clue]:
+        """Weigh each piece of a text by leaving it out. Positive weights point to `sender`."""
+        text = clip(text)
+        spans = [piece.span() for piece in _PIECE.finditer("".join(map(shape_of, text)))]
+        logs = self.log_probabilities([text, *(_without(text, *span) for span in spans)])
+        column = self.senders.index(sender)
+        odds = logs[:, column] - logsumexp(np.delete(logs, column, axis=1), axis=1)
+        falls = (odds[0] - odds[1:]).tolist()
+        return [
+            Clue(text[start:end], fall) for (start, end), fall in zip(spans, falls, strict=True)
+        ]
+
+    def _singly(self, texts: Sequence[str]) -> Groups:
+        return Groups(1, *self.scorer.scores(texts))
+
+    def _judge(self, groups: Groups) -> list[Verdict]:
+        probabilities = np.exp(self.calibration.log_probabilities(groups))
+        familiarity = self.calibration.familiarity(groups)
+        unfamiliar = familiarity < UNFAMILIAR
+        characters = (groups.lengths - 2) * groups.size
+        confident = (probabilities.max(axis=1) >= CONFIDENT) & ~unfamiliar & (characters > 0)
+        best = probabilities.argmax(axis=1)
+        confident &= np.array([card.messages >= FEW_MESSAGES for card in self.cards])[best]
+        stranger = unfamiliar & (characters >= _ENOUGH_TO_DISOWN)
+        stranger |= self.calibration.is_foreign(groups) & (characters >= _ENOUGH_TO_DISOWN / 4)
+        columns = (best, probabilities, confident, stranger, familiarity)
+        return [
+            Verdict(self.senders[first], dict(zip(self.senders, row, strict=True)), *rest)
+            for first, row, *rest in zip(*(column.tolist() for column in columns), strict=True)
+        ]
+
+    def save(self, path: StrPath) -> None:
+        """Write the model to a file that only its owner can read."""
+        settings, arrays = self.scorer.saved()
+        header = {
+            "preset": "paper" if isinstance(self.scorer, BoostedScorer) else "default",
+            "senders": self.senders,
+            "cards": list(map(dataclasses.asdict, self.cards)),
+            **settings,
+        }
+        write_private(path, _FORMAT.pack(header, to_parts(arrays | self.calibration._asdict())))
+
+    @classmethod
+    def load(cls, path: StrPath) -> Self:
+        """Read a saved model, or raise `DamagedFile`."""
+        with _FORMAT.unpack(Path(path).read_bytes(), str(path)) as (header, parts):
+            arrays, senders = from_parts(parts), tuple(header["senders"])
+            kinds: dict[str, Any] = {"default": Scorer, "paper": BoostedScorer}
+            model = cls(
+                senders,
+                tuple(_card(**card) for card, _ in zip(header["cards"], senders, strict=True)),
+                kinds[header["preset"]].restore(header, arrays, len(senders)),
+                Calibration(*(arrays[name] for name in Calibration._fields)),
+            )
+            if not all(np.isfinite(array).all() for array in arrays.values()):
+                raise ValueError("A number is not finite.")
+            # A trial finds calibration arrays of the wrong shape.
+            model._judge(Groups(1, np.zeros((1, len(senders))), np.ones(1), np.ones(1)))
+            return model
+
+
+def _card(messages: int, sampled: int, habits: list[dict[str, Any]]) -> StyleCard:
+    return StyleCard(messages, sampled, tuple(Habit(**habit) for habit in habits))
+
+
+def _without(text: str, start: int, end: int) -> str:
+    """Cut out a piece without leaving a stray space, which would itself be evidence."""
+    before, after = text[:start], text[end:]
+    if before.endswith(" ") and not after[:1].isalnum():
+        return before[:-1] + after
+    return before + after if before else after.removeprefix(" ")

@@ -100,7 +100,7 @@ def truncated(connection: Connection, vocabulary: Collection[str], min_share: fl
     wanted = words.c.word.in_(listed(connection, vocabulary))
     rows = connection.execute(select(words.c.word, count).where(wanted, count >= least))
     # Sorted, because the order of the rows would tell which words came first or changed last.
-    return Frequencies(now.published_users, dict(sorted(map(tuple, rows))), now.version)
+    return Frequencies(now.published_users, dict(sorted(rows.all())), now.version)
 
 
 def _published(open_batch: int) -> ColumnElement[int]:

@@ -66,7 +66,7 @@ class Session:
         self._messages = []
         summary = Summary()
         with chdir(folder):  # So that errors name a file as the user knows it.
-            self._messages = read(paths, summary=summary, progress=self._progress)
+            self._messages = read(paths, owner_apart=True, summary=summary, progress=self._progress)
         # A note about a command-line option is of no use here.
         notes = [note for note in summary.notes if " --" not in note]
         try:

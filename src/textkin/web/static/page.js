@@ -23,7 +23,7 @@ const state = {
 
 const call = startEngine({
   progress({ stage, done, total }) {
-    if (stage === "Comparing" && state.match) view.showWork(stage, "Keep this page open.");
+    if (stage === "Comparing" && state.match) view.showWork(stage, "Both of you need to keep the page open.");
     if (stage === "Reading") view.showWork("Reading your export", "It stays on this phone.", done / total);
   },
   connected: (connected) => ($("offline").hidden = connected),
@@ -175,7 +175,7 @@ async function enter() {
 async function wait(match) {
   refresh();
   if (match.code) view.showCode(match.code);
-  else view.showWork("Waiting for your partner", "Their page has to be open.");
+  else view.showWork("Waiting for your partner", "Both of you need to keep the page open.");
   try {
     const result = await call("wait");
     if (state.match !== match) return;

@@ -5,6 +5,10 @@ import { loadSodium } from "./sodium.js";
 const EXPORTS = "/exports";
 let started;
 
+// When its WebAssembly fails to download or compile, Pyodide logs the error and waits for ever.
+const { warn } = console;
+console.warn = (...said) => (said[0] instanceof Error ? reportError(said[0]) : warn(...said));
+
 // The Python client blocks, which a worker may do. Undefined means that no answer came.
 function request(method, url, headers, body, seconds) {
   const exchange = new XMLHttpRequest();

@@ -1,0 +1,117 @@
+"""Drive the page as a person would, with invented chats. The benchmark shares this."""
+
+import json
+import random
+import re
+import subprocess
+import sys
+from contextlib import contextmanager
+
+from playwright.sync_api import expect
+from wordfreq import get_frequency_dict, top_n_list
+
+PATIENCE_MS = 60_000
+PHONE = {"viewport": {"width": 390, "height": 760}, "is_mobile": True, "has_touch": True}
+
+
+def invented_texts(seed, messages, language="en"):
+    """Return texts of words drawn at about their usual rates, with a taste of the seed's own."""
+    draw = random.Random(seed)
+    rates = get_frequency_dict(language)
+    words = [word for word in top_n_list(language, 5000) if word.isalpha()]
+    weights = [rates[word] * draw.lognormvariate(0, 1) for word in words]
+    drawn = draw.choices(words, weights, k=10 * messages)
+    return [" ".join(drawn[at : at + 10]) for at in range(0, len(drawn), 10)]
+
+
+def write_chat(path, messages):
+    """Save (sender, text) pairs as a WhatsApp export."""
+    lines = (
+        f"{1 + at // 1440 % 28:02}/{1 + at // 40320 % 12:02}/2024, {at // 60 % 24:02}:{at % 60:02}"
+        f" - {sender}: {text}\n"
+        for at, (sender, text) in enumerate(messages)
+    )
+    path.write_text("".join(lines), encoding="utf-8")
+    return path
+
+
+@contextmanager
+def terminal(*arguments):
+    """Run ``textkin match --json``; yield a function that returns its next line."""
+    command = [sys.executable, "-m", "textkin", "match", "--json", *map(str, arguments)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as process:
+        try:
+            yield lambda: json.loads(process.stdout.readline())
+        finally:
+            process.kill()
+
+
+class Phone:
+    """One tab at phone size. Controls are found by role and name, as a screen reader finds them."""
+
+    def __init__(self, context):
+        self.context = context
+        self.requests = []
+        context.on("request", lambda request: self.requests.append(request))
+        self.page = context.new_page()
+        self.page.set_default_timeout(PATIENCE_MS)
+
+    def open(self, url):
+        self.page.goto(url)
+        return self
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name)
+
+    def tap(self, name):
+        self.button(name).click()
+
+    def sees(self, heading):
+        self.page.get_by_role("heading", name=heading).wait_for()
+
+    def pick(self, *exports):
+        self.page.get_by_label("Choose an export").set_input_files(exports)
+
+    def choose(self, *names):
+        for name in names:
+            self.page.get_by_role("checkbox", name=name).check()
+        self.tap("Continue")
+
+    def get_ready(self, export, name):
+        self.pick(export)
+        self.choose(name)
+        self.sees("Ready to match")
+        return self
+
+    def invite(self):
+        self.tap("Show my code")
+        return self.link()
+
+    def link(self):
+        self.sees("Let them scan this")
+        return self.page.get_by_label("Your invitation link").input_value()
+
+    def paste(self, link):
+        self.tap("Paste an invitation")
+        self.page.get_by_label("Invitation link", exact=True).fill(link)
+        self.tap("Continue")
+
+    def accept(self):
+        self.tap("Accept and compare")
+
+    def score(self):
+        self.page.locator("#result:visible, #problem:visible").first.wait_for()
+        assert not self.page.locator("#problem-text").text_content()
+        return float(self.page.locator("#score").get_attribute("value"))
+
+    def is_told(self, words):
+        alert = self.page.get_by_role("alert")
+        expect(alert).to_contain_text(re.compile(words), timeout=PATIENCE_MS)
+
+    def history(self):
+        """Return every address that Back and Forward can reach."""
+        found = self.context.new_cdp_session(self.page).send("Page.getNavigationHistory")
+        return [entry["url"] for entry in found["entries"]]
+
+    def stored(self):
+        return self.page.evaluate("({ ...localStorage, ...sessionStorage })")

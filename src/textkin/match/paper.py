@@ -45,7 +45,7 @@ class PaperSignature:
         return cls(data, _unpack(data, name).model or "")
 
     def similarity(self, other: "PaperSignature") -> float:
-        """Return equation 4's score, to the last bit the same on both sides."""
+        """Return equation 4's score, by the same steps whichever side asks."""
         first, second = (_unpack(data) for data in sorted([self.data, other.data]))
         return first.similarity(second)
 

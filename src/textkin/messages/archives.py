@@ -7,14 +7,14 @@ from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from typing import IO
-from zipfile import BadZipFile, ZipFile, ZipInfo
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from textkin.messages import limits
 from textkin.messages.errors import UnreadableInput
 from textkin.messages.source import CUT_OFF, Source
 
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
-_DAMAGE = (BadZipFile, ValueError, OSError, EOFError, OverflowError)
+_DAMAGE = (BadZipFile, ValueError, OSError, EOFError, OverflowError, NotImplementedError)
 
 
 def _hidden(name: str) -> bool:
@@ -55,7 +55,7 @@ def zip_files(source: Source, stack: ExitStack) -> list[Source]:
             stream = io.BytesIO(packed.read())
     try:
         archive = ZipFile(stream)
-    except (*_DAMAGE, NotImplementedError):
+    except _DAMAGE:
         raise source.refusal(CUT_OFF) from None
     members = archive.infolist()
     if any(member.flag_bits & _ENCRYPTED for member in members):
@@ -64,11 +64,14 @@ def zip_files(source: Source, stack: ExitStack) -> list[Source]:
     if sum(member.compress_size for member in members) > stream.seek(0, os.SEEK_END):
         raise source.refusal(CUT_OFF)
 
+    if any(member.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for member in members):
+        raise source.refusal("is packed in a rare way: unzip it, and give the folder")
+    # The SMS reader applies the ratio itself, to what is left of a backup without attachments.
+    source.check_size(sum(m.file_size for m in members if not m.filename.lower().endswith(".xml")))
+
     def open_member(member: ZipInfo) -> IO[bytes]:
         try:
             return archive.open(member)
-        except RuntimeError:
-            raise source.refusal("is packed in a rare way: unzip it, and give the folder") from None
         except _DAMAGE:
             raise source.refusal(CUT_OFF) from None
 

@@ -96,6 +96,7 @@ def parse_xml(
         for chunk in chunks:
             parser.Parse(chunk if fed else chunk.lstrip())
             fed += len(chunk)
+            source.check_size(fed, held=True)
             if fed - parser.CurrentByteIndex > limits.LINE_CHARACTERS:
                 raise source.refusal(
                     f"has a tag longer than the limit of {limits.LINE_CHARACTERS:,} characters: "

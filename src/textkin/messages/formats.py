@@ -1,13 +1,14 @@
 """The formats, and how each is recognised from a file's first bytes."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from importlib import import_module
 from typing import Any, Literal
 
 from textkin.messages.source import NOT_UTF8
-from textkin.messages.tables import Layout, find_columns, find_layout
+from textkin.messages.tables import Layout, find_columns, find_layout, listed
 from textkin.messages.whatsapp.headers import first_header
 
 
@@ -64,9 +65,9 @@ JSON_LINES = Format("JSON Lines", "corpora.json_records:read_lines", "corpus")
 NUS = Format("NUS corpus", "corpora.nus", "corpus")
 TEXT_FILES = Format("text files", "corpora.text_files", "corpus")
 
-EMPTY = Unread("is empty: export or copy it again")
+_EMPTY = Unread("is empty: export or copy it again")
 BINARY = Unread("is a binary file, not a chat export: give the zip or text file that the app made")
-PLAIN_TEXT = Unread(
+_PLAIN_TEXT = Unread(
     "is not a chat export, nor a table with sender and text columns: give the file that the app "
     "exported, or name the columns with --sender-column and --text-column"
 )
@@ -98,19 +99,22 @@ _LIKE_CORPORA = [Companion(kind) for kind in ("slack users", "slack channels", "
 
 Finding = Format | Companion | Unread
 
+_FIRST_BYTES: dict[bytes | tuple[bytes, ...], Finding] = {
+    b"SQLite format 3\0": IMESSAGE,
+    b"\x37\x7f\x06": Companion("wal"),
+    (b"\xff\xfe", b"\xfe\xff"): Unread(NOT_UTF8, True),
+}
+
 
 def recognise(name: str, head: bytes, columns: Mapping[str, str]) -> Finding:
     """Say what a file is. Its name counts only where its first bytes cannot tell."""
-    if head.startswith(b"SQLite format 3\0"):
-        return IMESSAGE
-    if head.startswith(b"\x37\x7f\x06"):
-        return Companion("wal")
-    if head.startswith((b"\xff\xfe", b"\xfe\xff")):
-        return Unread(NOT_UTF8)
+    for start, finding in _FIRST_BYTES.items():
+        if head.startswith(start):
+            return finding
     text = head.decode("utf-8-sig", "replace").lstrip()
     if not text:
-        return EMPTY
-    if first_header(text):
+        return _EMPTY
+    if first_header(text) and not _starts_with_columns(text, columns):
         return WHATSAPP
     if text.count("\0") + text.count("\ufffd") > len(text) / 5 or "\0" in text[:16]:
         return _binary(name.lower(), head)
@@ -124,12 +128,31 @@ def recognise(name: str, head: bytes, columns: Mapping[str, str]) -> Finding:
         return _json(name.lower(), text, columns)
     if re.match(r'"?ID\W+Timestamp\W+Contents\W+Attachments\b', text):
         return DISCORD
-    return CSV if corpus_layout(text, columns) else PLAIN_TEXT
+    return CSV if corpus_layout(text, columns) else _not_a_corpus(text, columns)
+
+
+def _starts_with_columns(text: str, columns: Mapping[str, str]) -> bool:
+    return corpus_layout(text.partition("\n")[0], columns) is not None
+
+
+def _not_a_corpus(text: str, columns: Mapping[str, str]) -> Unread:
+    """Name the missing column of a table that has the other one."""
+    for present, missing in (("text", "sender"), ("sender", "text")):
+        if layout := find_layout(text.partition("\n")[0], partial(_has, {present}, columns)):
+            return Unread(
+                f"has no {columns.get(missing, missing)} column: name one of "
+                f"{listed(layout.header)} with --{missing}-column"
+            )
+    return _PLAIN_TEXT
+
+
+def _has(fields: set[str], columns: Mapping[str, str], header: Iterable[str]) -> bool:
+    return fields <= find_columns(header, columns).keys()
 
 
 def corpus_layout(opening: str, columns: Mapping[str, str]) -> Layout | None:
     """Find the header of a table of messages."""
-    return find_layout(opening, lambda row: {"sender", "text"} <= find_columns(row, columns).keys())
+    return find_layout(opening, partial(_has, {"sender", "text"}, columns))
 
 
 def _binary(name: str, head: bytes) -> Unread:
@@ -156,7 +179,7 @@ def _markup(text: str) -> Finding | None:
 def _json(name: str, text: str, columns: Mapping[str, str]) -> Finding:
     # A quote inside a string is escaped, so only real keys match.
     keys = set(re.findall(r'"([^"\\\n]{1,80})"\s*:', text))
-    is_corpus = {"sender", "text"} <= find_columns(keys, columns).keys()
+    is_corpus = _has({"sender", "text"}, columns, keys)
     if "backupTimeMs" in keys or {"chatItem", "authorId"} <= keys:
         return SIGNAL
     if re.match(r"\{[^\r\n]*\}[ \t]*+[\r\n]\s*+\{", text):

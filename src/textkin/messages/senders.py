@@ -79,7 +79,7 @@ def own_messages(messages: Iterable[Message], me: str | None = None) -> list[Mes
         # An owner who is someone else's correspondent brought an export of their own.
         others = {message.sender for message in everything if message.own is False}
         owners = (owners - others) | {name}
-    elif len(unmarked) == 1 and (owners or len(senders) == 1):
+    elif unmarked and len(senders) == 1:
         owners |= unmarked
     elif not owners or (unmarked and not owners & unmarked):
         choices = [name for name in senders if name in unmarked] or senders

@@ -14,7 +14,7 @@ from textkin.messages import limits
 from textkin.messages.errors import UnreadableInput
 
 HEAD_BYTES = 1 << 16
-_BLOCK = 1 << 17
+_BLOCK = 1 << 15  # Small enough to stay in the processor's cache while it is parsed.
 NOT_UTF8 = "is not UTF-8 text: save it again as UTF-8 (in Excel, “CSV UTF-8”)"
 CUT_OFF = "is cut off or damaged: copy, download or export it again"
 
@@ -92,33 +92,33 @@ class Source:
         """Return the first bytes as text, good enough to find a layout in."""
         return self.head().decode("utf-8-sig", "replace")
 
-    @contextmanager
-    def open(self, *, held: bool = False, attachments: bool = False) -> Iterator[Any]:
-        """Open the bytes, within the limits on size.
+    def check_size(self, size: int, *, held: bool = False, attachments: bool = False) -> None:
+        """Refuse the file if `size` unpacked bytes are past a limit.
 
-        `held` says that all of the file will be in memory at once. `attachments` says that its
-        bulk is skipped unparsed, so that it may be packed at any ratio.
+        `held` says that all of them will be in memory at once. `attachments` says that most are
+        skipped unparsed, so that they may be packed at any ratio.
         """
         most = limits.HELD_BYTES if held else limits.STREAMED_BYTES
-        plausible = max(limits.FREE_BYTES, limits.PACKING_RATIO * self.packed_size)
+        if size > most:
+            raise self.refusal(f"is past the limit of {most // 10**9} GB: export it in parts")
+        if not attachments and size > max(
+            limits.FREE_BYTES, limits.PACKING_RATIO * self.packed_size
+        ):
+            raise self.refusal(
+                f"unpacks to more than the limit of {limits.PACKING_RATIO} times its size: "
+                "if you trust it, unpack it yourself"
+            )
 
-        def check(size: int) -> None:
-            if size > most:
-                raise self.refusal(
-                    f"is larger than the limit of {most // 10**9} GB: export it in parts"
-                )
-            if size > plausible and not attachments:
-                raise self.refusal(
-                    f"unpacks to more than the limit of {limits.PACKING_RATIO} times its size: "
-                    "if you trust it, unpack it yourself"
-                )
+    @contextmanager
+    def open(self, *, held: bool = False, attachments: bool = False) -> Iterator[Any]:
+        """Open the bytes, and apply `check_size` as they are read."""
 
         def meter(size: int) -> None:
-            check(size)
+            self.check_size(size, held=held, attachments=attachments)
             if self.watch:
                 self.watch(size)
 
-        check(self.size or 0)
+        self.check_size(self.size or 0, held=held, attachments=attachments)
         with self._unpacked() as stream:
             yield _Metered(stream, meter)
 

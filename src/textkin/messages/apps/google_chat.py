@@ -1,7 +1,9 @@
 """Google Chat, as Google Takeout exports it."""
 
+import re
 from collections.abc import Iterator
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 
 from textkin.messages import summary
 from textkin.messages.context import Context
@@ -9,6 +11,8 @@ from textkin.messages.documents import parse_json
 from textkin.messages.message import Message
 from textkin.messages.source import Source
 from textkin.messages.times import take_apart
+
+_PAST_THE_HOUR = re.compile(r":(\d\d):(\d\d)")
 
 
 def read(source: Source, context: Context) -> Iterator[Message]:
@@ -44,6 +48,15 @@ def read(source: Source, context: Context) -> Iterator[Message]:
 
 
 def _time(prose: str) -> datetime | None:
+    """Read a date in words. Only the hour needs the words, and many messages share an hour."""
+    if not (found := _PAST_THE_HOUR.search(prose)):
+        return _on_the_hour(prose)
+    hour = _on_the_hour(f"{prose[: found.start()]}:00:00{prose[found.end() :]}")
+    return hour and hour + timedelta(0, int(found[1]) * 60 + int(found[2]))
+
+
+@lru_cache(maxsize=64)
+def _on_the_hour(prose: str) -> datetime | None:
     written = take_apart(prose)
     time = written.time(None) if written and written.order else None
     return time and time.replace(tzinfo=UTC)

@@ -102,7 +102,7 @@ def _profile_name(profile: Source) -> str | None:
 
 def _in_every_thread(context: Context) -> str | None:
     """Return the one name that all threads share, if there are several and there is one."""
-    pattern = re.compile(r'"participants"\s*:\s*(\[(?:[^\]"]|"(?:[^"\\]|\\.)*+")*+\])')
+    pattern = re.compile(r'"participants"\s*:\s*(\[(?:[^\]"]|"(?:[^"\\]|\\.)*")*\])')
     found = (pattern.search(source.opening()) for source in context.sources)
     groups = {
         group for match in found if match and len(group := _participants(loads(match[1]))) > 1

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from textkin.messages import summary
 from textkin.messages.apps.reactions import is_reaction
@@ -36,25 +36,27 @@ def read(source: Source, context: Context) -> Iterator[Message]:
     _undo_relabelling(rows, source, context)
     owner = context.owner()
     contacts = {_party(r.address): r.contact for r in rows if r.contact and "~" not in r.address}
+
+    @cache
+    def parties(own: bool, thread: str, author: str, contact: str) -> tuple[str, str, str]:
+        """Return the sender, the conversation and the other party's address."""
+        address = author if "~" in thread and not own else thread
+        party, chat = _party(address) or contact, _party(thread)
+        name = contacts.get(party) or address or contact
+        sender = owner if own else name and context.people(party, name)
+        return sender, context.chats(chat, contacts.get(chat) or contact or thread), address
+
     for row in rows:
         if kind := _not_typed(row):
             context.leave_out(kind)
             continue
-        own, is_group = row.box in _SENT, "~" in row.address
-        address = row.author if is_group and not own else row.address
-        if not own and not (address or row.contact):
+        own = row.box in _SENT
+        sender, chat, address = parties(own, row.address, row.author, row.contact)
+        if sender:
+            time = from_count(int(row.date)) if row.date.isdecimal() else None
+            yield Message(sender, undisguised(row.text), time, chat or None, own, address or None)
+        else:
             context.leave_out(summary.NO_SENDER)
-            continue
-        party, chat = _party(address) or row.contact, _party(row.address)
-        name = contacts.get(party) or address or row.contact
-        yield Message(
-            owner if own else context.people(party, name),
-            undisguised(row.text),
-            from_count(int(row.date)) if row.date.isdecimal() else None,
-            context.chats(chat, contacts.get(chat) or row.contact or row.address) or None,
-            own,
-            address or None,
-        )
 
 
 def _rows(source: Source) -> list[_Row]:

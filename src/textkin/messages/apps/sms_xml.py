@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import IO
 
 from textkin.messages import limits
@@ -9,9 +10,12 @@ from textkin.messages import limits
 _CHUNK = 1 << 20
 # A "<" cannot occur inside a value, so this never matches in a message's text.
 _DATA = re.compile(
-    rb"""<part(?:\s++(?!data\s*=)[\w:-]++\s*+=\s*+(?:"[^"<]*+"|'[^'<]*+'))*+\s++data\s*=\s*(["'])"""
+    rb"""<part(?:\s++(?!data\s*=)[\w:-]++\s*+=\s*+(?:"[^"<]*+"|'[^'<]*+'))*\s++data\s*=\s*(["'])"""
 )
-_REFERENCES = re.compile(rb"(?:&#(?:\d{1,7}|x[0-9a-fA-F]{1,6});)+")
+_REFERENCE = rb"&#(?:\d{1,7}|x[0-9a-fA-F]{1,6});"
+_REFERENCES = re.compile(
+    b"%s(?:%s)*" % (_REFERENCE, _REFERENCE)
+)  # A literal start is found faster.
 _CONTROLS = bytes(set(range(32)) - set(b"\t\n\r"))
 _FORBIDDEN = [*_CONTROLS, 0xFFFE, 0xFFFF]
 # XML cannot hold these characters at all, so they cross the parser as private-use ones.
@@ -43,20 +47,21 @@ def well_formed(stream: IO[bytes]) -> Iterator[bytes]:
 
 def undisguised(text: str) -> str:
     """Restore the control characters in a parsed value."""
-    return text.translate(_UNDISGUISED) if _HAS_DISGUISE.search(text) else text
+    return (
+        text.translate(_UNDISGUISED) if not text.isascii() and _HAS_DISGUISE.search(text) else text
+    )
 
 
 def _mended(xml: bytes) -> bytes:
     if len(xml.translate(None, _CONTROLS)) < len(xml):
         xml = re.sub(b"[%s]" % re.escape(_CONTROLS), lambda c: b"&#%d;" % ord(c[0]), xml)
-    return _REFERENCES.sub(_joined, xml)
+    return _REFERENCES.sub(lambda references: _joined(references[0]), xml)
 
 
-def _joined(references: re.Match[bytes]) -> bytes:
+@lru_cache(maxsize=1024)
+def _joined(references: bytes) -> bytes:
     """Rewrite a run of references, in which old versions give an emoji as two UTF-16 halves."""
-    if references[0] == b"&#10;":
-        return references[0]
-    numbers = references[0][2:-1].split(b";&#")
+    numbers = references[2:-1].split(b";&#")
     codes = (int(n[1:], 16) if n.startswith(b"x") else int(n) for n in numbers)
     halves = "".join(chr(code) if code <= 0x10FFFF else "\ufffd" for code in codes)
     text = halves.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")

@@ -100,12 +100,14 @@ class _Export:
         """Tell an overlap from a coincidence, such as one greeting sent to two people at once."""
         speakers = {self.sender_of[key] for key in shared}
         strangers = self.senders - other.senders and other.senders - self.senders
-        if len(speakers) == 1 and strangers and self.chat.name != other.chat.name:
+        if self.chat.name == other.chat.name and self.chat.name != self.chat.source.stem:
+            return True  # WhatsApp gave both files the same title.
+        if len(speakers) == 1 and strangers:
             return False
         start = max(min(export.keys)[0] for export in (self, other))
         stop = min(max(export.keys)[0] for export in (self, other))
         during = [sum(start <= key[0] <= stop for key in e.sender_of) for e in (self, other)]
-        return self.chat.name == other.chat.name != "_chat" or 2 * len(shared) > min(during)
+        return 2 * len(shared) > min(during)
 
 
 def _merge(chats: list[Chat], context: Context) -> None:
@@ -126,12 +128,13 @@ def _merge(chats: list[Chat], context: Context) -> None:
         group_of[export] = number
         for other in same:
             _adopt_names(export, other, shared[other])
-    counts: dict[int, Counter[Key]] = defaultdict(Counter)
+    counts: dict[int, Counter[tuple[Key, str]]] = defaultdict(Counter)
     for export in exports:
         chat, earlier = export.chat, counts[group_of[export]]
-        name, here = context.chats(group_of[export], chat.name), Counter[Key]()
+        name, here = context.chats(group_of[export], chat.name), Counter[tuple[Key, str]]()
         new = []
-        for key, message in zip(export.keys, chat.messages, strict=True):
+        for minute_and_text, message in zip(export.keys, chat.messages, strict=True):
+            key = minute_and_text, message.sender
             here[key] += 1
             if here[key] > earlier[key]:
                 earlier[key] += 1

@@ -12,17 +12,18 @@ _DATE = rf"(?P<date>{_FIELD}{_SEPARATOR}\d{{1,2}}{_SEPARATOR}{_FIELD})"
 _CLOCK = r"(?P<clock>\d{1,2}[:.]\d\d(?:[:.]\d\d)?)"
 _WORDS = r"[^-\d\r\n\]:]"
 _JOINT = rf"(?P<joint>{_WORDS}{{1,16}}?)"
-_PERIOD = rf"(?P<period>{_WORDS}{{0,24}}?)"
+_PERIOD = r'(?P<period>[^-\d\r\n\]:,;|"\t]{0,24}?)'
 _SHAPES = [
     rf"(?P<opener>\[)[{MARKS}]?{_DATE}{_JOINT}{_CLOCK}{_PERIOD}(?P<closer>\]:? )",
     rf"(?P<opener>\[?)(?P<lead>{_WORDS}{{0,8}}?){_CLOCK}{_JOINT}{_DATE}(?P<closer>\] | [-–] )",
+    rf"(?P<opener>)(?=\d+\. ){_DATE}{_JOINT}{_CLOCK}(?<=:\d\d:\d\d)(?P<period>)(?P<closer> )"
+    r"(?![-–] |[APap]\.?.?[Mm]\b)",
     rf"(?P<opener>){_DATE}{_JOINT}{_CLOCK}{_PERIOD}(?P<closer> [-–] )",
     rf"(?P<opener>){_DATE}{_JOINT}{_CLOCK}(?P<period>.?[APap]\.?.?[Mm]\.?|)(?P<closer>: )",
-    rf"(?P<opener>)(?=\d+\.){_DATE}{_JOINT}{_CLOCK}(?P<period>)(?P<closer> )(?=[^:\n]+: )",
 ]
 _LEADING_LINES = 5
 # A name runs to the first colon that has a space after it.
-_SENDER = r"(?:([^:\n]*+(?::(?! )[^:\n]*+)*+): )?+"
+_SENDER = r"(?:([^:\n]*+(?:|:[^\n]*?)): |)"
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ def first_header(opening: str) -> re.Match[str] | None:
     lines = re.split(r"[\r\n]+", opening[:4000].lstrip(), maxsplit=_LEADING_LINES)
     for line in lines[:_LEADING_LINES]:
         line = line.lstrip(f"\ufeff{MARKS}")
-        if line[:1] == "[" or line[:1].isdigit() or line[1:2].isdigit():
+        if re.match(r'[^{<"\d]{0,9}\d', line):
             for shape in _SHAPES:
                 if header := re.match(shape, line):
                     return header

@@ -31,7 +31,7 @@ _CUT_HEADER = re.compile(
 _RARE_SIGNS = (*MARKS, "\u2068", "\u202a", "//maps.google.com/", "//foursquare.com/")
 _STRIPPED_STARTS = {start[:3] for start in wording.NOTICE_STARTS + wording.CALL_STARTS}
 _STRIPPED_ENDS = {phrase[-4:] for phrase in wording.IPHONE_MEDIA}
-_BLOCKS_TO_WAIT = 64
+_BLOCKS_TO_WAIT = 256
 
 Columns = list[list[Any]]
 """The groups of `Shape.splitter`, and then the bodies."""

@@ -38,7 +38,7 @@ class Stamps:
 
     def see(self, dates: list[str]) -> bool:
         """Take note of dates, and tell whether any is new."""
-        new = set(dates).difference(self._fields)
+        new = [date for date in set(dates) if date not in self._fields]
         self._fields.of(new)
         return bool(new)
 

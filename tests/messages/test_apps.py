@@ -1,0 +1,179 @@
+import shutil
+import sqlite3
+import tracemalloc
+from contextlib import closing
+from datetime import UTC, datetime
+
+import pytest
+
+from benchmarks import exports
+from textkin.messages import Summary, read
+from textkin.messages.apps import sms_xml
+
+
+def backup(*rows):
+    return f"<smses>{''.join(rows)}</smses>"
+
+
+def sms(kind, body, address="+15550100142", name="Ann", date=1_700_000_000_000):
+    return f"<sms address='{address}' date='{date}' type='{kind}' body='{body}' contact_name='{name}'/>"
+
+
+def test_the_papers_relabelled_types(write):
+    summary = Summary()
+    messages = read(write("a.xml", backup(sms(0, "in"), sms(1, "out"))), summary=summary)
+    assert [(m.text, m.own) for m in messages] == [("in", False), ("out", True)]
+    assert "types 0 and 1" in str(summary)
+    assert not read(write("b.xml", backup(sms(1, "in"))))[0].own
+
+
+def test_a_group_mms_is_by_its_from_address(write):
+    group = (
+        '<mms date="1700000001000" msg_box="1" address="+15550100142~+15550100190" '
+        'contact_name="Bo, Ann"><parts><part ct="text/plain" text="{}"/></parts><addrs>'
+        '<addr address="+15550100100" type="151"/><addr address="{}" type="137"/></addrs></mms>'
+    )
+    rows = sms(1, "a"), group.format("b", "555-010-0142"), group.format("c", "+15550100190")
+    assert [m.sender for m in read(write("a.xml", backup(*rows)))] == ["Ann", "Ann", "+15550100190"]
+
+
+@pytest.mark.parametrize("chunk", [1, 2, 3, 7, 16, 61, 1 << 20])
+def test_sms_text_survives_any_chunk_boundary(write, monkeypatch, chunk):
+    monkeypatch.setattr(sms_xml, "_CHUNK", chunk)
+    mms = (
+        '<mms date="1700000001000" msg_box="2" address="1"><parts><part data="QUJD" ct="image/png"/>'
+        """<part ct="text/plain" text=' data="kept" &#xD83D;&#xDE02;' data='QUJD'/></parts></mms>"""
+    )
+    path = write("a.xml", backup(sms(1, 'data="x" &#55357;&#56834;&#55357; &#27;\x07é'), mms))
+    assert [m.text for m in read(path)] == ['data="x" 😂\ufffd \x1b\x07é', ' data="kept" 😂']
+
+
+def test_attachments_are_never_in_memory(tmp_path):
+    exports.sms(tmp_path / "a.xml", exports.chat(2), attachment_bytes=30_000_000)
+    tracemalloc.start()
+    count = len(read(tmp_path / "a.xml"))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert count == 2
+    assert peak < 10_000_000
+
+
+@pytest.mark.parametrize("way", ["live", "copied", "zipped"])
+def test_imessage_rows_still_in_the_log_are_read_and_nothing_is_written(cases, tmp_path, way):
+    live, copy = tmp_path / "live #1", tmp_path / "copy"
+    live.mkdir()
+    shutil.copyfile(cases / "imessage_attributed_body.db", live / "chat.db")
+    with closing(sqlite3.connect(live / "chat.db")) as app:
+        app.execute("PRAGMA journal_mode = WAL")
+        app.execute("INSERT INTO message (guid, text, handle_id, date) VALUES ('', 'new', 1, 8e8)")
+        app.commit()
+        shutil.copytree(live, copy, ignore=shutil.ignore_patterns("*-shm"))
+        folder = live if way == "live" else copy
+        before = {p.name: p.name.endswith("shm") or p.read_bytes() for p in folder.iterdir()}
+        zipped = shutil.make_archive(tmp_path / "a", "zip", copy)
+        last = read(zipped if way == "zipped" else folder / "chat.db")[-1]
+        assert before == {
+            p.name: p.name.endswith("shm") or p.read_bytes() for p in folder.iterdir()
+        }
+    assert (last.text, last.time.year) == ("new", 2026)
+
+
+def telegram(*rows):
+    messages = [
+        {"type": "message", "date_unixtime": str(1_700_000_000 + second)}
+        | {"from": name, "from_id": f"user{user}", "text": text}
+        for second, user, name, text in rows
+    ]
+    return {"name": "Club", "type": "private_group", "id": 9, "messages": messages}
+
+
+def test_namesakes_stay_apart_and_overlaps_count_once(write):
+    rows = [(0, 1, "Alex", "ok"), (0, 1, "Alex", "ok"), (5, 2, "Alex", "ok")]
+    old = write("old.json", telegram(*rows))
+    new = write("new.json", telegram(*rows[:2], (5, 2, "Alex B", "ok"), (9, 2, "Alex B", "bye")))
+    assert [m.sender for m in read(old, new)] == ["Alex", "Alex", "Alex (2)", "Alex (2)"]
+
+
+def test_the_owners_namesake_is_numbered_for_analysis(cases):
+    messages = read(cases / "tg_full_export.json", owner_apart=True)
+    assert {(m.sender, m.own) for m in messages} == {
+        ("Mirela Stoica", True),
+        ("Mirela Stoica (2)", False),
+    }
+
+
+def test_telegrams_unquoted_document_id(write):
+    text = """{"type": "private_group", "id": 1, "messages": [{"type": "message", "from": "A",
+        "from_id": "user1", "date_unixtime": "1", "text": ["hi ", {"type": "custom_emoji",
+        "document_id": stickers/a (1).webp,
+        "text": "🙂"}]}]}"""
+    assert read(write("result.json", text))[0].text == "hi 🙂"
+
+
+def thread(title, people, *rows):
+    messages = [
+        {"sender_name": name, "timestamp_ms": 1_700_000_000_000 + place, "content": text}
+        for place, (name, text) in enumerate(rows)
+    ]
+    return {
+        "participants": [{"name": p} for p in people],
+        "messages": messages[::-1],
+        "title": title,
+    }
+
+
+def test_a_messenger_notice_is_about_its_own_sender(write):
+    notices = ["Ann left the group.", "You named the group Soup.", "Ann Lee added Bo to the group."]
+    notices += ["Ann created a poll: When?", 'Ann voted for "Friday" in the poll.']
+    notices += ["Ann set the nickname for Bo to B.", "Ann changed the theme to Rain."]
+    typed = ["Bo left the group.", "I changed the theme", "who named the group that", "liked it"]
+    rows = [("Ann Lee", text) for text in notices + typed]
+    assert [m.text for m in read(write("a.json", thread("Soup", ["Ann Lee"], *rows)))] == typed
+
+
+def test_the_owner_is_in_every_thread_or_in_another_zips_profile(write):
+    one = thread("Soup", ["Ann", "Bo", "Cy"], ("Ann", "a"), ("Bo", "b"))
+    two = thread("Tea", ["Bo", "Dee", "Eve"], ("Dee", "d"))
+    assert [m.text for m in read(write("1.json", one), write("2.json", two)) if m.own] == ["b"]
+    profile = {"profile_user": [{"string_map_data": {"Name": {"value": "Ann"}}}]}
+    zips = write("1.zip", {"inbox/soup/message_1.json": one}), write("2.zip", {"me.json": profile})
+    assert [m.own for m in read(*zips)] == [True, False]
+
+
+def test_a_long_post_is_read_whole(write):
+    post = {
+        "created_at": "Mon Apr 04 12:00:05 +0000 2022",
+        "full_text": "Moths are… https://t.co/1",
+    }
+    note = {"createdAt": "2022-04-04T12:00:05.000Z", "core": {"text": "Moths are great"}}
+    text = str([post]).replace("'", '"'), str([{"noteTweet": note}]).replace("'", '"')
+    files = {"data/tweet.js": f"window.YTD.tweet.part0 = {text[0]}"}
+    files["data/note-tweet.js"] = f"window.YTD.note_tweet.part0 = {text[1]}"
+    assert [m.text for m in read(write("x.zip", files))] == ["Moths are great"]
+
+
+def test_an_old_discord_package(write):
+    rows = 'ID,Timestamp,Contents,Attachments\n1,2021-01-02 03:04:05.100000+00:00,"a\nb",\n'
+    files = {"messages/88/messages.csv": rows, "account/user.json": {"id": "1", "username": "pilz"}}
+    assert [(m.sender, m.text, m.own) for m in read(write("a.zip", files))] == [
+        ("pilz", "a\nb", True)
+    ]
+
+
+@pytest.mark.parametrize(
+    "prose",
+    [
+        "Monday, 4 March 2024 at 13:05:30 UTC",
+        "Monday, March 4, 2024 at 1:05:30\u202fPM UTC",
+        "Montag, 4. März 2024 um 13:05:30 UTC",
+        "lunes, 4 de marzo de 2024, 13:05:30 UTC",
+        "lundi 4 mars 2024 à 13:05:30 UTC",
+        "segunda-feira, 4 de março de 2024 às 13:05:30 UTC",
+        "2024年3月4日月曜日 13時05分30秒 UTC",
+        "2024年3月4日星期一 UTC 下午1:05:30",
+    ],
+)
+def test_google_chat_dates(write, prose):
+    row = {"creator": {"name": "A", "email": "a@example.org"}, "created_date": prose, "text": "x"}
+    time = read(write("a.json", {"messages": [row]}))[0].time
+    assert time == datetime(2024, 3, 4, 13, 5, 30, tzinfo=UTC)

@@ -1,0 +1,77 @@
+import gzip
+import random
+
+import pytest
+
+from textkin.messages import UnreadableInput, read
+
+CHAT = "14/03/2024, 21:05 - Ann: secret café"
+ROW = '{"sender": "Ann", "text": "secret"}\n'
+NOISE = random.Random(0).randbytes(3000)
+ENTITY = '<!DOCTYPE smses [<!ENTITY a "secret">]><smses><sms type="1" body="&a;"/></smses>'
+REFUSALS = [
+    ("a.txt", "", "is empty"),
+    ("a.zip", {}, "is empty"),
+    ("a.txt", NOISE, "binary"),
+    ("a.txt", "Dear diary\nsecret\n", "not a chat export"),
+    ("a.zip", {"_chat.txt": "secret"}, "not a chat export"),
+    ("a.txt", "14/03/2024, 21:05 - Ann: <Media omitted>\n", "only 1 attachment"),
+    ("a.txt", CHAT.encode()[:-1], "cut off"),
+    ("a.txt", CHAT.encode("utf-16"), "not UTF-8"),
+    ("a.csv", "sender,text\nAnn,secret café!\n".encode("cp1252"), "not UTF-8"),
+    ("a.csv", 'sender,text\nAnn,"secret', "cut off"),
+    ("a.csv", "sender,text\nAnn,secret, more\n", "more cells at line 2"),
+    ("a.jsonl", ROW * 3000 + ROW[:-4], "cut off or is not valid JSON at line 3,001"),
+    ("a.jsonl.gz", gzip.compress(ROW.encode() * 9)[:-12], "cut off"),
+    ("a.zip", b"PK\x03\x04" + NOISE, "cut off"),
+    ("a.xml", '<smses><sms type="1" body="secret', "cut off"),
+    ("a.db", b"SQLite format 3\0" + NOISE, "cut off"),
+    ("a.json", {"guild": {}, "channel": 1, "messages": ["secret"]}, "another shape"),
+    ("a.zip", {"inbox/a/message_1.html": "<html><body>secret", "a.txt": "", "b.txt": ""}, "JSON"),
+    ("msgstore.db.crypt15", NOISE, "Export chat"),
+    ("signal-2026-01-01.backup", NOISE, "encrypted Signal"),
+    ("a.zip", {"Manifest.db": NOISE, "3d/other": NOISE}, "Encrypt local backup"),
+    ("a.zip", {"[Content_Types].xml": "<Types/>"}, "save it as CSV"),
+    ("a.xml", '<calls count="0"></calls>', "call log"),
+    ("a.xml", ENTITY, "entities"),
+    ("a.xml", "<smses>" + "<a>" * 200, "100 levels"),
+    ("a.jsonl", ROW[:-2] + ', "x": ' + "[" * 200_000, "nests JSON"),
+    ("a.txt", CHAT + "\nx" * 600_000, "1,000,000 characters"),
+    ("a.csv", "sender,text\nAnn," + "x" * 1_000_001, "1,000,000 characters"),
+]
+
+
+@pytest.mark.parametrize(("name", "content", "cause"), REFUSALS, ids=[r[2] for r in REFUSALS])
+def test_the_error_names_the_file_and_the_cause_and_quotes_no_message(write, name, content, cause):
+    with pytest.raises(UnreadableInput, match=cause) as caught:
+        read(write(name, content))
+    assert name in str(caught.value)
+    assert "secret" not in str(caught.value)
+
+
+def test_a_zip_bomb_is_refused_unread(write):
+    with pytest.raises(UnreadableInput, match="200 times its size"):
+        read(write("a.zip", {"_chat.txt": f"{CHAT}\n" * 1_500_000}))
+
+
+def test_zips_nest_three_deep(write):
+    content = CHAT
+    for _ in range(3):
+        content = (path := write("a.zip", {"inner": content})).read_bytes()
+    assert len(read(path)) == 1
+    with pytest.raises(UnreadableInput, match="3 zips"):
+        read(write("a.zip", {"inner": content}))
+
+
+def test_a_zip_is_not_unpacked_to_the_paths_it_names(cases, write, tmp_path, monkeypatch):
+    database = (cases / "imessage_attributed_body.db").read_bytes()
+    path = write("in/a.zip", {"../chat.db": database, f"{tmp_path}/chat.txt": CHAT})
+    monkeypatch.chdir(path.parent)
+    assert len(read(path)) == 7
+    assert sorted(tmp_path.rglob("*")) == [path.parent, path]
+
+
+def test_the_command_refuses_in_one_line(cli, tmp_path):
+    done = cli("read", tmp_path / "absent.zip", ok=False)
+    assert (done.stdout, done.stderr.count("\n")) == ("", 1)
+    assert "absent.zip does not exist" in done.stderr

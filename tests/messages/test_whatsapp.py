@@ -1,0 +1,190 @@
+from datetime import datetime, timedelta
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from textkin.messages import Summary, read
+
+ARABIC = str.maketrans("0123456789", "٠١٢٣٤٥٦٧٨٩")
+
+
+def twelve(t, am="AM", pm="PM", form="{h}:{t:%M} {p}"):
+    return form.format(h=t.hour % 12 or 12, t=t, p=am if t.hour < 12 else pm)
+
+
+def day_part(t):
+    part = ["at night", "in the morning", "in the afternoon", "in the evening"][t.hour // 6]
+    return twelve(t, part, part)
+
+
+SECONDS = "{h}:{t:%M:%S}\u202f{p}"
+HEADERS = {
+    "us": lambda t: f"{t.month}/{t.day}/{t:%y}, {twelve(t)} - ",
+    "uk": lambda t: f"{t:%d/%m/%Y, %H:%M} - ",
+    "lower case": lambda t: f"{t:%d/%m/%y}, {twelve(t, 'am', 'pm')} - ",
+    "thin space": lambda t: f"{t:%d/%m/%y}, " + twelve(t, form="{h}:{t:%M}\u2009{p} - "),
+    "spanish": lambda t: f"{t.day}/{t.month}/{t:%Y}, " + twelve(t, "a.\xa0m. - ", "p.\xa0m. - "),
+    "canadian": lambda t: f"{t:%Y-%m-%d}, {twelve(t, 'a.m.', 'p.m.')} - ",
+    "year first": lambda t: f"{t:%Y/%m/%d, %H:%M} - ",
+    "german": lambda t: f"{t:%d.%m.%y, %H:%M} - ",
+    "dutch": lambda t: f"{t:%d-%m-%Y %H:%M} - ",
+    "indonesian": lambda t: f"{t:%d/%m/%y %H.%M} - ",
+    "finnish": lambda t: f"{t.day}.{t.month}.{t.year} klo {t.hour}.{t:%M} - ",
+    "bulgarian": lambda t: f"{t:%d.%m.%y} г., {t:%H:%M} ч. - ",
+    "croatian": lambda t: f"{t.day}. {t.month}. {t.year}. {t:%H:%M:%S} ",
+    "day parts": lambda t: f"{t:%d/%m/%Y}, {day_part(t)} - ",
+    "korean": lambda t: f"{t:%Y. %m. %d.} " + twelve(t, "오전", "오후", "{p} {h}:{t:%M} - "),
+    "japanese": lambda t: f"{t:%Y/%m/%d} " + twelve(t, "午前", "午後", "{h}:{t:%M}{p} - "),
+    "2014": lambda t: f"{t.month}/{t.day}/{t:%y}, {twelve(t, form=SECONDS)}: ",
+    "time first": lambda t: f"{t:%H:%M, %d/%m/%Y} - ",
+    "iphone": lambda t: f"[{t:%d/%m/%Y}, {twelve(t, form=SECONDS)}] ",
+    "iphone dots": lambda t: f"[{t.month}/{t.day}/{t:%y %H.%M.%S}] ",
+    "iphone time first": lambda t: f"[{t:%H:%M:%S}, {t.month}/{t.day}/{t:%y}] ",
+    "iphone chinese": lambda t: f"[{t:%Y/%m/%d} " + twelve(t, "上午", "下午", "{p}{h}:{t:%M:%S}] "),
+    "buddhist": lambda t: f"[{t.month}/{t.day}/{t.year + 543} BE, {t:%H:%M:%S}] ",
+    "reiwa": lambda t: f"[{t.month}/{t.day}/R{t.year - 2018}, {t:%H:%M:%S}] ",
+    "arabic": lambda t: (
+        f"[{t.day}\u200f/{t.month}\u200f/{t.year}، {twelve(t, 'ص', 'م', SECONDS)}] "
+    ).translate(ARABIC),
+    "arabic android": lambda t: f"{t.day}\u200f/{t.month}\u200f/{t.year}، {twelve(t, 'ص', 'م')} - ",
+}
+PIECES = ["ok", "a: b", " - ", "½…", "😂", "<3", "(hm)", "left", "\xa0", "\u2028", "\n", "\n\n"]
+PIECES += ["\n[20/08, 22:41] Ruan: no", "\n25/08/2023 at noon", "٦", "@", "http://x.org", '"']
+records = st.tuples(
+    st.sampled_from(["Ann", "Cas - Plot 4 🌱", "+44 7700 900412", "~ Jo", "a:b", 'Bo "B" Li']),
+    st.lists(st.sampled_from(PIECES), max_size=6).map(lambda pieces: f"x{''.join(pieces)}y"),
+    st.datetimes(datetime(2020, 1, 1), datetime(2026, 1, 1)),
+)
+
+
+@pytest.mark.parametrize("shape", HEADERS)
+@settings(max_examples=12)
+@given(st.lists(records, max_size=8), st.sampled_from(["\n", "\r\n"]), st.booleans())
+def test_a_chat_reads_back_in_each_header_shape(tmp_path_factory, shape, chat, end, bom):
+    # One date with a day above 12 settles the order, and 2031 settles where the year is.
+    chat = [*chat, ("Ann", "last", datetime(2031, 12, 30, 0, 5, 9))]
+    header = HEADERS[shape]
+    inner = "\n" if header(chat[0][2]).startswith("[") else end
+    lines = [header(time) + f"{name}: {text}".replace("\n", inner) for name, text, time in chat]
+    path = tmp_path_factory.getbasetemp() / "chat.txt"
+    path.write_bytes(("\ufeff" * bom + end.join(lines) + end).encode())
+    keeps_seconds = header(chat[-1][2]) != header(chat[-1][2] + timedelta(seconds=1))
+    assert [message[:3] for message in read(path)] == [
+        (name, text, time.replace(second=time.second * keeps_seconds, microsecond=0))
+        for name, text, time in chat
+    ]
+
+
+@pytest.mark.parametrize(
+    ("body", "typed"),
+    [
+        ("<メディアなし>", None),
+        ("<Video note omitted>", None),
+        ("<MÍDIA OCULTA>\nolha isso", "olha isso"),
+        ("<Media omitted>\nplan.pdf", None),
+        ("IMG-20240517-WA0004.jpg (soubor přiložen)\nhezké", "hezké"),
+        ("tides.pdf (file attached)\nTide table", None),
+        ("ENCUESTA:\n¿Cuándo?\nOPCIÓN: hoy (2 votos)", None),
+        ("Standort: https://maps.google.com/?q=48.1,11.5", None),
+        ("The Crown\n1 High St\nhttps://foursquare.com/v/4b", None),
+        ("Dit bericht is verwijderd ", None),
+        ("vale <Se editó este mensaje.>", "vale"),
+        ("<div>", ...),
+        ("<b>hi there</b>", ...),
+        ("see notes.txt (the new one)", ...),
+        ("TODO:\nmilk\neggs (a dozen)", ...),
+        ("image omitted", ...),
+        ("\u200fمرحبا", ...),
+        ("we are at https://maps.google.com/?q=48.1,11.5", ...),
+    ],
+)
+def test_android_bodies(write, body, typed):
+    chat = "".join(f"14/03/2024, 21:05 - Ann: {text}\n" for text in ("a", body, "z"))
+    middle = [] if typed is None else [body if typed is ... else typed]
+    assert [message.text for message in read(write("chat.txt", chat))] == ["a", *middle, "z"]
+
+
+@pytest.mark.parametrize("mark", ["\u200e", ""], ids=["marked", "stripped"])
+@pytest.mark.parametrize(
+    ("body", "typed"),
+    [
+        ("^Bild weggelassen", None),
+        ("^Ce message a été supprimé.", None),
+        ("^Ann created group “Quiz”", None),
+        ("^Messages and calls are end-to-end encrypted. Only people in this chat can read.", None),
+        ("^Voice call, ^3 min", None),
+        ("^<Anhang: 00000047-PHOTO.jpg>", None),
+        ("plan.pdf • ^2 pages ^document omitted", None),
+        ("plan.pdf • ^2 pages ^<attached: 00000047-plan.pdf>", None),
+        ("look ^<attached: 00000048-PHOTO.jpg>", "look"),
+        ("ja ^<Diese Nachricht wurde bearbeitet.>", "ja"),
+        ("Inn (1 High St): https://foursquare.com/v/4b", None),
+        ("Ann left her keys", ...),
+        ("why was the image omitted", ...),
+    ],
+)
+def test_iphone_bodies(write, mark, body, typed):
+    texts = ("^sticker omitted", "a", body, "z")
+    chat = "".join(f"[14/03/2024, 21:05:00] Ann: {text}\r\n" for text in texts).replace("^", mark)
+    middle = [] if typed is None else [body if typed is ... else typed]
+    assert [message.text for message in read(write("chat.txt", chat))] == ["a", *middle, "z"]
+
+
+def lines(*rows, day="14/03/2024"):
+    return "".join(f"{day}, 21:{minute:02} - {text}\n" for minute, text in rows)
+
+
+def test_unknowable_dates_give_no_times_until_the_order_is_named(write):
+    path, summary = write("chat.txt", lines((1, "Ann: hi"), day="04/05/21")), Summary()
+    assert read(path, summary=summary)[0].time is None
+    assert "--date-order" in str(summary)
+    assert read(path, date_order="mdy")[0].time == datetime(2021, 4, 5, 21, 1)
+
+
+def test_the_order_can_show_late_in_a_long_file(write):
+    chat = lines((1, "Ann: " + "long " * 400), day="4/5/21") * 5000
+    messages = read(write("chat.txt", chat + lines((1, "Ann: hi"), day="4/25/21")))
+    assert {message.time.month for message in messages} == {4}
+
+
+def test_a_message_longer_than_a_block_stays_whole(write):
+    text = "\n".join(["line"] * 40_000)
+    chat = f"[14/03/2024, 21:05:00] Ann: {text}\r\n[14/03/2024, 21:06:00] Bo: ok\r\n"
+    assert [message.text for message in read(write("chat.txt", chat))] == [text, "ok"]
+
+
+def test_overlapping_exports_count_once_and_real_repeats_stay(write):
+    old = write(
+        "old.txt", lines((1, "Ann: hi"), (2, "+44 77: ok"), (2, "+44 77: ok"), (3, "Ann: so"))
+    )
+    rows = [(2, "Bo: ok"), (2, "Bo: ok"), (3, "Ann: so"), (4, "Bo: ok")]
+    new = write("new.txt", "".join(f"[3/14/24, 9:0{m}:30 PM] {text}\r\n" for m, text in rows))
+    summary = Summary()
+    messages = read(old, new, summary=summary)
+    assert [message.text for message in messages] == ["hi", "ok", "ok", "so", "ok"]
+    assert len({m.sender for m in messages}) == 2
+    assert len({m.conversation for m in messages}) == 1
+    assert "3 repeats" in str(summary)
+
+
+def test_one_greeting_sent_to_two_people_counts_twice(write):
+    first = write("a/chat.txt", lines((0, "Bo: soon"), (1, "Ann: happy new year")))
+    second = write("b/chat.txt", lines((1, "Ann: happy new year"), (2, "Cy: and you")))
+    messages = read(first, second)
+    assert len(messages) == 4
+    assert len({message.conversation for message in messages}) == 2
+
+
+def test_a_chat_that_was_sent_in_the_chat_is_not_read(write):
+    chat = lines((1, "Ann: old.txt (file attached)\nold.txt"), (2, "Bo: thanks"))
+    files = {"WhatsApp Chat mit Bo.txt": chat, "old.txt": lines((5, "Cy: secret"))}
+    files["list.csv"] = "name,comment\nDee,milk\n"
+    assert [(m.text, m.conversation) for m in read(write("a.zip", files))] == [("thanks", "Bo")]
+
+
+def test_a_file_cut_in_a_header_says_so(write):
+    summary = Summary()
+    messages = read(write("chat.txt", lines((1, "Ann: hi")) + "14/03/2024, 2"), summary=summary)
+    assert [message.text for message in messages] == ["hi"]
+    assert "cut off" in str(summary)

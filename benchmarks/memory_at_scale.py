@@ -30,7 +30,7 @@ def main():
         corpus, matrix, index = (Path(name) / file for file in ("in.jsonl", "out.csv", "out.index"))
         write_corpus(corpus, senders=5_000, each=100)
         size = "5,000 senders, 500,000 messages"
-        for options in (["-k", "10"], ["--method", "profile"]):
+        for options in (["-k", "20"], ["--method", "profile"]):
             peak = megabytes("network", corpus, "-o", matrix, *options)
             rows.append([f"`network {' '.join(options)}`, all pairs", size, peak, "1,000"])
         rows.append(["`index`", size, megabytes("index", corpus, "-o", index), ""])

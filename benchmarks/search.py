@@ -1,5 +1,6 @@
 """Exact top 10 from an index, against a scan with POT."""
 
+import math
 import time
 from itertools import islice
 
@@ -10,7 +11,7 @@ from benchmarks.harness import CORPORA, best_time, table
 from benchmarks.population import resampled_counts
 from textkin import Index, Model, Recipe, Signature, read
 from textkin.affinity.counting import count
-from textkin.affinity.distance import distance_block
+from textkin.affinity.distance import distance_block, distance_matrix
 
 SIZES = (1_000, 10_000, 100_000)
 UNSHARED_SIZE = 10_000
@@ -85,6 +86,16 @@ def rows(label, index, senators, target):
         ]
 
 
+def million(k, index):
+    """Scale the times of pairs and of searches up to a million senders."""
+    sample, senders = list(islice(index, 100)), 1_000_000
+    pair = best_time(lambda: distance_matrix(sample, 1), 2) / math.comb(len(sample), 2)
+    search = best_time(lambda: [index.neighbours(at, TOP) for at in range(20)], 1) / 20
+    hours = pair * math.comb(senders, 2) / 3600, search * senders / len(index) * senders / 3600
+    size = senders * (12 * k + 4 * sample[0].dimensions + 8) / 1e9
+    return [f"k = {k}", f"{size:.1f}", *(f"{value:,.0f}" for value in hours)]
+
+
 def main():
     made_up, senators = population()
     indexes = {50: Index(), 150: Index()}
@@ -111,6 +122,8 @@ def main():
         "Target",
     ]
     table(header, [*shared[50], *shared[150], *unshared])
+    header = ["A million senders", "Index, GB", "All pairs, core-hours", "Ten nearest, core-hours"]
+    table(header, [million(k, index) for k, index in indexes.items()])
 
 
 if __name__ == "__main__":

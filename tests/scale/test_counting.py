@@ -80,6 +80,7 @@ def test_processes_start_only_for_large_inputs_and_change_nothing(monkeypatch):
             yield pool
 
     monkeypatch.setattr(counting, "processes", watched)
+    monkeypatch.setattr(counting, "thread_count", int)  # Even on a machine with one core.
     monkeypatch.setattr(counting, "BATCH_CHARACTERS", 5000)
     messages = list(chatter(senders=20, each=50))
     expected = count(messages, workers=2)

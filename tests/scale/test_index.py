@@ -40,10 +40,10 @@ def test_no_bound_exceeds_an_independent_solvers_distance(shape):
     query, everyone = Query(signature), np.arange(len(others))
     costs = (1 - signature.vectors.astype(float) @ other.vectors.T for other in others)
     exact = [ot.emd2(signature.weights, o.weights, c) for o, c in zip(others, costs, strict=True)]
-    entries = segment.rows, segment.weights, segment.starts
-    found = [query.centre_bounds(segment.centres)] + [
-        query.bounds(query.table(segment.vectors), *entries, everyone, cutoff)
+    found = [query.centre_bounds(segment)] + [
+        query.dual_bounds(segment, everyone, cutoff, table)
         for cutoff in (-1.0, np.inf)
+        for table in (None, query.table(segment))
     ]
     assert (np.array(found) <= np.array(exact) + query.slack / 2).all()
 
@@ -58,7 +58,6 @@ def test_few_candidates_are_solved(shared):
 
 def test_a_table_too_large_to_hold_changes_nothing(monkeypatch):
     monkeypatch.setattr(search, "_LARGEST_TABLE", 0)
-    monkeypatch.setattr(search, "_GATHERED", 1)
     query, *members = signatures(100)
     assert Index(members).nearest(query, 5) == brute_force(query, members, 5)
 

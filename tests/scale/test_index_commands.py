@@ -46,6 +46,7 @@ def test_adding_replacing_and_removing(cli, saved, tmp_path):
     assert "--add" in cli("index", chat, "-o", saved, "--remove", "cy", ok=False).stderr
     result = json.loads(cli("index", chat, "-o", saved, "--add", "--json").stdout)
     assert (result["size"], result["replaced"]) == (6, ["Bo"])
+    assert "whole name" in cli("index", "-o", saved, "--remove", "zoe", ok=False).stderr
     assert "Removed: Cy." in cli("index", "-o", saved, "--remove", "cy").stderr
     index = Index.load(saved)
     assert list(index.names) == [*NAMES[:3], "Di", "Bo"]

@@ -159,6 +159,8 @@ def test_the_command_names_those_it_leaves_out(cli, tmp_path):
     assert result["senders"] == table(tmp_path / "out.csv")[0][1:]
     assert result["too_little"] == ["Quiet"]
     assert ".gexf" in cli("network", chat, "-o", tmp_path / "out.xlsx", ok=False).stderr
+    same = tmp_path / "out.csv"
+    assert "is an input" in cli("network", same, "-o", same, ok=False).stderr
 
 
 def test_the_command_carries_on_after_ctrl_c(cli, tmp_path):

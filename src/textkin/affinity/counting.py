@@ -5,7 +5,6 @@ product of its sender-by-chunk and chunk-by-word counts is added to the running 
 """
 
 import multiprocessing
-import os
 import time
 from array import array
 from collections import defaultdict
@@ -19,6 +18,7 @@ from scipy.sparse import csr_array
 from textkin.affinity.counts import Counts
 from textkin.affinity.numbering import Numbering
 from textkin.affinity.pools import cluster, processes
+from textkin.affinity.threads import thread_count
 from textkin.arrays import Array
 from textkin.messages.message import Message
 from textkin.progress import Progress, silent
@@ -69,7 +69,7 @@ def _batches(messages: Iterable[Message], progress: Progress) -> Iterator[Batch]
 
 
 def _count(batches: Iterator[Batch], workers: int | None) -> Iterator[Counts]:
-    workers = min(workers or os.cpu_count() or 1, MOST_PROCESSES)
+    workers = min(thread_count(workers), MOST_PROCESSES)
     alone = workers == 1 or multiprocessing.current_process().daemon  # It may have no children.
     spent = 0.0
     for batch in batches:

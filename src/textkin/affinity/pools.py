@@ -1,6 +1,7 @@
 """Run jobs in order on other processes or on a Dask cluster, a few at a time."""
 
 import signal
+import sys
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -52,6 +53,8 @@ def processes(workers: int) -> Iterator[Pool]:
         workers, timeout=300, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)
     )
     try:
+        with _interrupts_held():
+            executor.submit(int)  # The first job starts the processes.
         yield Pool(executor.submit, lambda: workers)
     except loky.BrokenProcessPool as error:
         raise WorkerFailure(
@@ -59,6 +62,19 @@ def processes(workers: int) -> Iterator[Pool]:
         ) from error
     finally:
         executor.shutdown(kill_workers=True)
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """Delay Ctrl-C; new processes inherit that, and so print no traceback while they start."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 @contextmanager
@@ -81,6 +97,14 @@ def cluster(address: str) -> Iterator[Pool]:
     except distributed.KilledWorker as error:
         raise WorkerFailure(
             f"Workers at {address} keep dying on one job: give them more memory, and run again."
+        ) from error
+    except (
+        distributed.CancelledError,
+        distributed.client.ClosedClientError,
+        distributed.comm.CommClosedError,
+    ) as error:
+        raise WorkerFailure(
+            f"The scheduler at {address} stopped answering: start it, and run again."
         ) from error
     finally:
         client.close()

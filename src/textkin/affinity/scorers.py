@@ -1,6 +1,5 @@
 """A cohort in the compact form from which any tile can be worked out, here or on a cluster."""
 
-import os
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
@@ -10,6 +9,7 @@ import numpy as np
 
 from textkin.affinity.cohort import Cohort
 from textkin.affinity.methods import Described, MatchProfiles, Signatures
+from textkin.affinity.threads import thread_count
 from textkin.arrays import Array
 from textkin.progress import Progress
 from textkin.transport.packing import to_similarity
@@ -17,7 +17,7 @@ from textkin.transport.packing import to_similarity
 if TYPE_CHECKING:
     from textkin.affinity.index import Index
 
-WMD_SIDE = 128  # A few seconds' work a tile, which is all that an interruption loses.
+WMD_SIDE = 128  # A second or two's work a tile, which is all that an interruption loses.
 PROFILE_SIDE = 512
 
 
@@ -58,10 +58,9 @@ class _WmdScorer:
         return self._block(rows).similarities(others, workers=workers)
 
     def nearest(self, rows: range, n: int, workers: int | None) -> Array:
-        with ThreadPoolExecutor(workers or os.cpu_count()) as threads:
-            found = np.array(list(threads.map(partial(self._index.neighbours, n=n), rows)))
-        found[:, :, 1] = to_similarity(found[:, :, 1])
-        return found
+        with ThreadPoolExecutor(thread_count(workers)) as threads:
+            found = threads.map(partial(self._index.neighbours, n=n), rows)
+            return np.array([[(at, to_similarity(far)) for at, far in near] for near in found])
 
     def _block(self, span: range) -> Signatures:
         return Signatures([self._index[position] for position in span], words=())

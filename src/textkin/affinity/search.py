@@ -15,8 +15,7 @@ from textkin.arrays import Array
 
 _FIRST_BATCH = 32
 _GROWTH = 4
-_LARGEST_TABLE = 1 << 28  # Bytes.
-_GATHERED = 1 << 21  # Bytes of vectors multiplied at once where there is no table.
+_LARGEST_TABLE = 1 << 26  # Costs, of four bytes each.
 
 
 class Neighbour(NamedTuple):
@@ -38,7 +37,7 @@ class Search:
 
     def run(self, segments: Sequence[Segment]) -> list[Neighbour]:
         """Return the nearest, with ties in order of position."""
-        floors = [self._query.centre_bounds(segment.centres) for segment in segments]
+        floors = [self._query.centre_bounds(segment) for segment in segments]
         offsets = np.cumsum([0, *map(len, segments)]).tolist()
         for at in sorted(range(len(segments)), key=lambda at: floors[at].min()):
             for positions, bounds in self._screen(segments[at], floors[at]):
@@ -53,33 +52,17 @@ class Search:
     def _screen(self, segment: Segment, floors: Array) -> Iterator[tuple[Array, Array]]:
         """Yield positions and their bounds, in growing batches with the likeliest first."""
         query, table = self._query, None
-        waiting = np.argsort(floors)
-        size = self._n + _FIRST_BATCH
+        waiting, size = np.argsort(floors), self._n + _FIRST_BATCH
         mean_length = len(segment.rows) / len(segment)
-        fits = len(segment.vectors) * query.row_bytes <= _LARGEST_TABLE
-        most = max(
-            1, int(_GATHERED / mean_length / max(query.row_bytes, segment.vectors[0].nbytes))
-        )
+        fits = len(segment.vectors) * query.width <= _LARGEST_TABLE
         while len(waiting := waiting[: np.searchsorted(floors[waiting], self._cutoff, "right")]):
-            # Where signatures share vectors, one product with the distinct ones serves them all.
+            # Where signatures share vectors, the costs to the distinct ones serve them all.
             needed = mean_length * (len(waiting) if self._cutoff < math.inf else size)
-            if table is None and fits and needed > 1.5 * len(segment.vectors):
-                table = query.table(segment.vectors)
-            taken = size if table else min(size, most)
-            batch, waiting = np.sort(waiting[:taken]), waiting[taken:]
-            if table:
-                entries = segment.rows, segment.weights, segment.starts
-                yield batch, query.bounds(table, *entries, batch, self._cutoff)
-            else:
-                yield batch, self._gathered_bounds(segment, batch)
-            size = _GROWTH * taken
-
-    def _gathered_bounds(self, segment: Segment, batch: Array) -> Array:
-        entries, starts = segment.entries(batch)
-        table = self._query.table(segment.vectors.take(segment.rows[entries], axis=0))
-        rows, chosen = np.arange(len(entries), dtype=np.int32), np.arange(len(batch))
-        weights = segment.weights[entries]
-        return self._query.bounds(table, rows, weights, starts, chosen, self._cutoff)
+            if table is None and fits and needed > 2 * len(segment.vectors):
+                table = query.table(segment)
+            batch, waiting = np.sort(waiting[:size]), waiting[size:]
+            yield batch, query.dual_bounds(segment, batch, self._cutoff, table)
+            size *= _GROWTH
 
     def _solve(self, segment: Segment, offset: int, positions: Array, bounds: Array) -> None:
         left = np.flatnonzero(bounds <= self._cutoff)

@@ -51,15 +51,11 @@ class Segment:
         """Yield every signature, without its model's name."""
         return map(self.signature, range(len(self)))
 
-    def entries(self, chosen: Array) -> tuple[Array, Array]:
-        """Return the places of some signatures' entries, and where each starts among them."""
-        lengths = self.starts[chosen + 1] - self.starts[chosen]
-        starts = np.concatenate([[0], np.cumsum(lengths)])
-        return np.repeat(self.starts[chosen] - starts[:-1], lengths) + np.arange(starts[-1]), starts
-
     def select(self, chosen: Array) -> "Segment":
         """Keep the signatures at these positions, and no vector that only others use."""
-        entries, starts = self.entries(chosen)
+        lengths = self.starts[chosen + 1] - self.starts[chosen]
+        starts = np.concatenate([[0], np.cumsum(lengths)])
+        entries = np.repeat(self.starts[chosen] - starts[:-1], lengths) + np.arange(starts[-1])
         rows = self.rows[entries]
         used = np.zeros(len(self.vectors), bool)
         used[rows] = True

@@ -2,16 +2,19 @@
 
 import os
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from textkin.cli.fitting import Fitting
 from textkin.cli.inputs import Reading
-from textkin.cli.network import Scheduler, note_too_little
+from textkin.cli.network import Scheduler, check_output, note_too_little
 from textkin.cli.options import AsJson, Output, Workers, grouped
 from textkin.cli.output import note, print_json, print_table, progress_bar
 from textkin.errors import InvalidValue, ModelMismatch
+
+if TYPE_CHECKING:
+    from textkin.affinity.index import Index
 
 commands = typer.Typer()
 
@@ -47,10 +50,10 @@ def index(
         raise InvalidValue(
             f"To make {output} give INPUT; to change it give INPUT with --add, or --remove NAME."
         )
-    output.parent.stat()  # Fail before the reading, not after it.
+    check_output(output, paths or [])
     changing = add or bool(remove)
     built = Index.load(output) if changing else Index()
-    leaving = sorted({built.position(name) for name in remove or []})
+    leaving = sorted({_position_of_whole_name(built, name) for name in remove or []})
     changes = {"removed": [built.names[position] for position in leaving]}
     built.remove(leaving)
     if paths:
@@ -75,6 +78,18 @@ def index(
             built.update(cohort, progress=progress)
     built.save(output)
     _report(output, len(built), changes, as_json)
+
+
+def _position_of_whole_name(saved: "Index", name: str) -> int:
+    """Part of a name could remove the wrong person, such as Annabel once Ann has gone."""
+    from textkin.messages.senders import folded
+
+    position = saved.position(name)
+    if folded(name) != folded(found := saved.names[position]):
+        raise InvalidValue(
+            f"No sender is called “{name}”: to remove “{found}”, give the whole name."
+        )
+    return position
 
 
 def _report(output: Path, size: int, changes: dict[str, list[str]], as_json: bool) -> None:

@@ -17,7 +17,7 @@ from benchmarks.harness import CORPORA, ROOT, best_time, run, scratch, table
 from textkin import Model, Recipe, Signature, distance, distance_matrix
 from textkin.affinity.jit import compiled
 from textkin.affinity.lanes import pointer
-from textkin.affinity.solver import lay_out, solve_stacks, workspace
+from textkin.affinity.solver import lay_out, solve_tile, workspace
 from textkin.transport.packing import PlainSignature
 from textkin.transport.simplex import optimise
 
@@ -155,8 +155,7 @@ def prove(work, m, n, repeats):
 def proof_seconds(a, b):
     """Time the shared simplex alone, on the tree that a solve leaves in its workspace."""
     work = workspace(len(a), len(b), a.dimensions)
-    stacks = [(s.vectors, s.weights, np.array([0, len(s)])) for s in (a, b)]
-    solve_stacks(*stacks, False, work, np.empty((1, 1)))
+    solve_tile(a.addresses, b.addresses, a.dimensions, (0, 1, 0, 1), False, work, np.empty((1, 1)))
     return best_time(lambda: prove(work, len(a), len(b), 1000)) / 1000
 
 

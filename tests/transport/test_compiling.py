@@ -29,7 +29,7 @@ signatures = [
 found = {
     "matrix": textkin.distance_matrix(signatures).tolist(),
     "lanes": lanes.LANES,
-    "compiled": len(solver.solve_stacks.stats.cache_misses),
+    "compiled": len(solver.solve_tile.stats.cache_misses),
     "scipy": "scipy.linalg" in sys.modules,
 }
 """

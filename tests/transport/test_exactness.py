@@ -156,7 +156,6 @@ def test_the_solver_stays_in_its_workspace_and_ignores_what_was_there(random, m,
     size, margin = len(solver.workspace(m, n, d)), 4096 + 2 * offset
     memory = np.full(size + 2 * margin, random.choice([np.nan, -np.inf, -1e30]), np.float32)
     before, out = memory[:margin].tobytes(), np.zeros((1, 1))
-    stacks = [(s.vectors, s.weights, np.array([0, len(s)])) for s in (a, b)]
-    solver.solve_stacks(*stacks, False, memory[margin:-margin], out)
+    solver.solve_tile(a.addresses, b.addresses, d, (0, 1, 0, 1), False, memory[margin:-margin], out)
     assert out.item() == distance(a, b)
     assert memory[:margin].tobytes() == memory[-margin:].tobytes() == before

@@ -72,7 +72,7 @@ def test_ctrl_c_stops_every_thread(signatures):
 def test_an_error_in_any_thread_reaches_the_caller():
     for bad in range(20):
         with pytest.raises(ZeroDivisionError):
-            share_out(lambda task: 1 // task, range(-bad, 50), 2, lambda done: None)
+            share_out(lambda task, _: 1 // task, range(-bad, 50), 2, lambda done: None)
 
 
 def test_scratch_memory_does_not_grow_with_the_list():

@@ -1,3 +1,4 @@
+import copy
 import dataclasses
 import os
 import pickle
@@ -28,6 +29,15 @@ def test_a_signature_is_normalised_and_immutable():
         assert not signature.vectors.flags.writeable and not signature.weights.flags.writeable
         with pytest.raises(dataclasses.FrozenInstanceError):
             signature.model = "other"
+
+
+def test_a_copy_outlives_a_signature_that_was_in_use():
+    original, other = Signature(np.eye(400), np.ones(400)), Signature(np.eye(400)[:1], [1])
+    expected = distance(original, other)
+    copies = copy.deepcopy(original), pickle.loads(pickle.dumps(original))
+    assert all(each.addresses[0, 0] == each.vectors.ctypes.data for each in copies)
+    del original
+    assert [distance(each, other) for each in copies] == [expected] * 2
 
 
 @pytest.mark.parametrize(

@@ -13,17 +13,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from textkin.affinity.signature import Signature, as_numbers, as_shares
-from textkin.affinity.solver import Stack, flows, solve_costs, solve_stacks, workspace
-from textkin.affinity.threads import share_out
+from textkin.affinity.solver import Tile, flows, solve_costs, solve_tile, workspace
+from textkin.affinity.threads import share_out, thread_count
 from textkin.arrays import Array
 from textkin.errors import InvalidValue
 from textkin.progress import Progress, silent
 from textkin.transport.packing import MAX_WORDS, check_same_space, to_similarity
 
 _STAGE = "Comparing"
-_SMALLEST = Signature([[1]], [1])
-_TILE_WORDS = 1500
-"""Vectors along each side of a tile, which then takes some milliseconds."""
+_NARROWEST_TILE, _WIDEST_TILE = 300, 1200  # In vectors; the widest takes some milliseconds.
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,28 +106,26 @@ def _solve_pair(a: Signature, b: Signature) -> tuple[float, Array]:
     _check((a, b))
     (m, d), n = a.vectors.shape, len(b.weights)
     work, out = workspace(m, n, d), np.empty((1, 1))
-    first = a.vectors, a.weights, np.array((0, m), np.int64)
-    second = b.vectors, b.weights, np.array((0, n), np.int64)
-    solve_stacks(first, second, False, work, out)
+    solve_tile(a.addresses, b.addresses, d, (0, 1, 0, 1), False, work, out)
     return out.item(), work
 
 
-def _stack(signatures: list[Signature]) -> Stack:
-    vectors = np.concatenate([signature.vectors for signature in signatures])
-    weights = np.concatenate([signature.weights for signature in signatures])
-    # Writable arrays are another type to Numba, which would compile the solver again for them.
-    vectors.flags.writeable = weights.flags.writeable = False
-    return vectors, weights, np.cumsum([0, *map(len, signatures)], dtype=np.int64)
+def _addresses(signatures: list[Signature]) -> Array:
+    stacked = np.concatenate([signature.addresses for signature in signatures])
+    stacked.flags.writeable = False  # Numba would compile again for a writable array.
+    return stacked
 
 
-def _bands(signatures: list[Signature]) -> list[slice]:
-    """Cut a list into runs that each make one side of a tile."""
-    bands, start, words = [], 0, 0
-    for end, signature in enumerate(signatures, 1):
-        words += len(signature) + 10  # A pair takes some time however small it is.
-        if words >= _TILE_WORDS or end == len(signatures):
-            bands.append(slice(start, end))
-            start, words = end, 0
+def _bands(sizes: list[int], threads: int) -> list[tuple[int, int]]:
+    """Cut a list into the sides of tiles, enough of them for the threads to finish together."""
+    efforts = [size + 10 for size in sizes]  # Even tiny pairs take time.
+    width = min(max(sum(efforts) / (8 * threads), _NARROWEST_TILE), _WIDEST_TILE)
+    bands, start, filled = [], 0, 0
+    for end, effort in enumerate(efforts, 1):
+        filled += effort
+        if filled >= width or end == len(efforts):
+            bands.append((start, end))
+            start, filled = end, 0
     return bands
 
 
@@ -137,30 +133,28 @@ def _solve_tiles(
     rows: list[Signature], columns: list[Signature], workers: int | None, progress: Progress
 ) -> Array:
     """Fill in a block tile by tile; if both lists are one object, solve each pair only once."""
-    _check(rows + columns)
-    symmetric = rows is columns
+    symmetric, threads = rows is columns, thread_count(workers)
+    _check(rows if symmetric else rows + columns)
     result = np.zeros((len(rows), len(columns)))
-
-    def solve_tile(tile: tuple[slice, slice]) -> int:
-        down, across = tile
-        first, second = rows[down], columns[across]
-        triangle = symmetric and down == across
-        out = np.zeros((len(first), len(second)))
-        work = workspace(max(map(len, first)), max(map(len, second)), first[0].dimensions)
-        solve_stacks(_stack(first), _stack(second), triangle, work, out)
-        result[down, across] = out
-        if symmetric:
-            result[across, down] += out.T
-        return math.comb(len(first), 2) if triangle else out.size
-
-    tiles = (
-        (down, across)
-        for down, across in product(_bands(rows), _bands(columns))
-        if not symmetric or down.start <= across.start
-    )
     pairs = math.comb(len(rows), 2) if symmetric else result.size
     progress(_STAGE, 0, pairs)
-    # Ctrl-C reaches only this thread, so any compiling has to happen here.
-    distance(_SMALLEST, _SMALLEST)
-    share_out(solve_tile, tiles, workers, lambda done: progress(_STAGE, done, pairs))
+    if not pairs:
+        return result
+    first, second, d = _addresses(rows), _addresses(columns), rows[0].dimensions
+    heights, widths = first[:, 2].tolist(), second[:, 2].tolist()
+    works = [workspace(max(heights), max(widths), d) for _ in range(threads)]
+
+    # A thread may outlive this call after a second Ctrl-C, and must keep what it reads alive.
+    def solve(tile: Tile, thread: int, _owners: object = (rows, columns)) -> int:
+        return solve_tile(first, second, d, tile, symmetric, works[thread], result)
+
+    solve((0, 0, 0, 0), 0)  # Ctrl-C reaches only this thread, so any compiling happens here.
+    tiles = (
+        (top, bottom, left, right)
+        for (top, bottom), (left, right) in product(
+            _bands(heights, threads), _bands(widths, threads)
+        )
+        if not symmetric or top <= left
+    )
+    share_out(solve, tiles, threads, lambda done: progress(_STAGE, done, pairs))
     return result

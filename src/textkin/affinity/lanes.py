@@ -144,6 +144,12 @@ def shifted(builder: Any, base: Any, index: Any, dtype: Any = None) -> Any:
     return builder.bitcast(builder.gep(base, [index]), builder.result_type)
 
 
+@_primitive(lambda address, dtype: types.CPointer(dtype.dtype))
+def from_address(builder: Any, address: Any, dtype: Any) -> Any:
+    """Turn an integer into a pointer to `dtype`."""
+    return builder.inttoptr(address, builder.result_type)
+
+
 @_primitive(lambda base: base)
 def aligned(builder: Any, base: Any) -> Any:
     """Round an address up to the start of a 64-byte cache line."""

@@ -1,6 +1,7 @@
 """A sender's signature: weighted word vectors, without the words."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -66,11 +67,16 @@ class Signature:
         rows = rows / largest  # Squares of huge or tiny values would leave the range.
         rows /= np.sqrt(np.einsum("ij,ij->i", rows, rows))[:, None]
         shares = as_shares(weights, len(rows))
-        self.__setstate__({"vectors": rows.astype(np.float32), "weights": shares, "model": model})
+        self.__setstate__({"vectors": rows, "weights": shares, "model": model})
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"vectors": self.vectors, "weights": self.weights, "model": self.model}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        state["vectors"].flags.writeable = state["weights"].flags.writeable = False
-        self.__dict__.update(state)
+        vectors = np.ascontiguousarray(state["vectors"], np.float32)
+        weights = np.ascontiguousarray(state["weights"], np.float64)
+        vectors.flags.writeable = weights.flags.writeable = False
+        self.__dict__.update(vectors=vectors, weights=weights, model=state["model"])
 
     def __len__(self) -> int:
         return len(self.weights)
@@ -82,6 +88,13 @@ class Signature:
     def dimensions(self) -> int:
         """The length of each vector."""
         return int(self.vectors.shape[1])
+
+    @cached_property
+    def addresses(self) -> Array:
+        """A row of int64 by which the solver reads this in place: `vectors`, `weights` and k."""
+        row = np.array([[self.vectors.ctypes.data, self.weights.ctypes.data, len(self)]], np.int64)
+        row.flags.writeable = False
+        return row
 
     def pack(self) -> bytes:
         """Return the bytes of the signature file, in which vectors are rounded to float16."""

@@ -18,6 +18,7 @@ from textkin.affinity.lanes import (
     LANES,
     Pointer,
     aligned,
+    from_address,
     least,
     load,
     load_until,
@@ -158,37 +159,47 @@ def price(tree: Tree, x: Pointer, y: Pointer, m: int, n: int, d: int) -> float:
     return result if result < 2 else 2.0
 
 
-Stack = tuple[Array, Array, Array]
-"""Signatures end to end: their vectors, their weights, and the int64 bounds between them."""
+@kernel
+def signature_at(addresses: Array, index: int) -> tuple[Pointer, Pointer, int]:
+    """Return a signature's vectors, weights and size."""
+    row = shifted(pointer(addresses), 3 * index)
+    return from_address(row[0], np.float32), from_address(row[1], np.float64), row[2]
+
+
+Tile = tuple[int, int, int, int]
+"""The top, bottom, left and right of a part of a matrix, as for slices."""
 
 
 @compiled
-def solve_stacks(first: Stack, second: Stack, triangle: bool, work: Array, out: Array) -> None:
-    """Write the distance from each signature of `first` to each of `second` into `out`.
+def solve_tile(
+    first: Array, second: Array, d: int, tile: Tile, symmetric: bool, work: Array, out: Array
+) -> int:
+    """Fill in a tile of the distances between two lists of signatures; return the pairs solved.
 
-    With `triangle`, only the part above the diagonal is written. The plan is optimal for float32
-    costs, and is then priced in float64.
+    The lists are stacked `Signature.addresses`. If `symmetric`, pairs above the diagonal are
+    solved and mirrored. A plan is optimal for float32 costs, and is then priced in float64.
     """
-    d, square = first[0].shape[1], square_of(work)
-    row_bounds, column_bounds = pointer(first[2]), pointer(second[2])
-    height, width = out.shape
-    for b in range(width):
-        n = column_bounds[b + 1] - column_bounds[b]
-        y = shifted(pointer(second[0]), column_bounds[b] * d)
-        demand = shifted(pointer(second[1]), column_bounds[b])
+    top, bottom, left, right = tile
+    square, results, width = square_of(work), pointer(out), len(second)
+    solved = 0
+    for b in range(left, right):
+        y, demand, n = signature_at(second, b)
         stride = (n + 2 * LANES - 1) & -2 * LANES
         transposed = shifted(square, -((d + LANES - 1) & -LANES) * stride)
         for t in range(d):
             store(transposed, (t + 1) * stride - LANES, spread(0.0))
         write_transposed(y, n, d, d, transposed, stride, square)
-        for a in range(b if triangle else height):
-            m = row_bounds[a + 1] - row_bounds[a]
-            x = shifted(pointer(first[0]), row_bounds[a] * d)
+        for a in range(top, min(bottom, b) if symmetric else bottom):
+            x, supply, m = signature_at(first, a)
             layout = tree, _, rows, _ = lay_out(pointer(work), m, n)
             write_cosine_costs(x, m, d, transposed, rows.cost, stride)
-            guess(layout, shifted(pointer(first[1]), row_bounds[a]), demand, square)
+            guess(layout, supply, demand, square)
             optimise(rows.cost, stride, m, n, tree)
-            pointer(out)[a * width + b] = price(tree, x, y, m, n, d)
+            results[a * width + b] = result = price(tree, x, y, m, n, d)
+            if symmetric:
+                results[b * width + a] = result
+            solved += 1
+    return solved
 
 
 def flows(work: Array, m: int, n: int) -> tuple[Array, Array, Array]:

@@ -21,20 +21,20 @@ def thread_count(workers: int | None) -> int:
 
 
 def share_out(
-    run: Callable[[Task], int],
+    run: Callable[[Task, int], int],
     tasks: Iterable[Task],
-    workers: int | None,
+    threads: int,
     report: Callable[[int], None],
 ) -> None:
-    """Run every task, and `report` the running sum of their results from the calling thread.
+    """Run each task with its thread's number, and `report` the running sum of the results.
 
-    That thread takes tasks too. An error or Ctrl-C stops the others after their current task.
+    The calling thread is number 0 and makes the reports. An error or Ctrl-C stops the others
+    after their current task.
     """
-    threads = thread_count(workers)
     waiting, lock, stopped = iter(tasks), Lock(), Event()
     done = 0
 
-    def work(after_each: Callable[[int], None]) -> None:
+    def work(thread: int) -> None:
         nonlocal done
         try:
             while not stopped.is_set():
@@ -42,17 +42,18 @@ def share_out(
                     task = next(waiting, None)
                 if task is None:
                     return
-                units = run(task)
+                units = run(task, thread)
                 with lock:
                     done += units
-                after_each(done)
+                if thread == 0:
+                    report(done)
         finally:
             stopped.set()
 
     with ThreadPoolExecutor(threads) as pool:
         try:
-            others = [pool.submit(work, lambda _: None) for _ in range(threads - 1)]
-            work(report)
+            others = [pool.submit(work, thread) for thread in range(1, threads)]
+            work(0)
         finally:
             stopped.set()
     for other in others:

@@ -8,6 +8,7 @@ import json
 import os
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 from benchmarks import exports
@@ -16,7 +17,7 @@ from textkin.messages import read
 
 WHATSTK, NODE_PARSER = "whatstk==0.9.1", "whatsapp-chat-parser@4.0.2"
 LINES = 500_000
-SMALL = 20_000
+SMALL = 10_000
 
 # Each prints how many messages it found and its seconds, from the file on disk to the last one.
 _PYTHON = """
@@ -79,7 +80,7 @@ def every_reader(folder):
         write(small, chat[:SMALL])
         write(large, chat)
         count = len(read(large))
-        short, long = (best_time(lambda path=path: read(path), 2) for path in (small, large))
+        short, long = (best_time(partial(read, path)) for path in (small, large))
         rows.append([name, f"{count / long:,.0f}", f"{long / short:.1f}x", "about 10x"])
     table(["Reader", "Messages a second", "Time for ten times the input", "Target"], rows)
 

@@ -16,7 +16,8 @@ def backup(*rows):
 
 
 def sms(kind, body, address="+15550100142", name="Ann", date=1_700_000_000_000):
-    return f"<sms address='{address}' date='{date}' type='{kind}' body='{body}' contact_name='{name}'/>"
+    party = f"address='{address}' contact_name='{name}'"
+    return f"<sms {party} date='{date}' type='{kind}' body='{body}'/>"
 
 
 def test_the_papers_relabelled_types(write):
@@ -41,7 +42,8 @@ def test_a_group_mms_is_by_its_from_address(write):
 def test_sms_text_survives_any_chunk_boundary(write, monkeypatch, chunk):
     monkeypatch.setattr(sms_xml, "_CHUNK", chunk)
     mms = (
-        '<mms date="1700000001000" msg_box="2" address="1"><parts><part data="QUJD" ct="image/png"/>'
+        '<mms date="1700000001000" msg_box="2" address="1"><parts>'
+        '<part data="QUJD" ct="image/png"/>'
         """<part ct="text/plain" text=' data="kept" &#xD83D;&#xDE02;' data='QUJD'/></parts></mms>"""
     )
     path = write("a.xml", backup(sms(1, 'data="x" &#55357;&#56834;&#55357; &#27;\x07é'), mms))

@@ -27,7 +27,8 @@ ROWS = [{"Author": message.sender, "BODY": message.text} for message in CLEAN]
     "content",
     [
         'sender,text\nZoë,"a, b; c"\n7,ok\n7,ok',
-        '\ufeffsep=;\r\nMy study;\r\n;\r\n User Name ;Message\r\nZoë;"a, b; c"\r\n;\r\n7;ok\r\n7 ;ok\r\n',
+        "\ufeffsep=;\r\nMy study;\r\n;\r\n User Name ;Message\r\n"
+        'Zoë;"a, b; c"\r\n;\r\n7;ok\r\n7 ;ok\r\n',
         "id\tTEXT\tfrom\r1\ta, b; c\tZoë\r\r2\tok\t7\r3\tok\t7\t\r",
         'sender, text\nZoë, "a, b; c"\n7, ok\n7, ok\n',
         "\n\n".join(map(json.dumps, ROWS)),

@@ -15,7 +15,7 @@ _USUAL = {
     "handle senderid authorid userid fromid speakerid participant person writer name",
     "text": "text message body content fulltext messagetext messagebody contents tweet tweettext "
     "msg sms utterance comment post",
-    "time": "time timestamp datetime createdat sentat createdutc timestampms created sent ts date",
+    "time": "time timestamp datetime createdat sentat createdutc timestampms created ts date",
     "conversation": "conversation conversationid chat chatname chatid thread threadid channel room",
     "own": "own isfromme fromme",
     "address": "address",

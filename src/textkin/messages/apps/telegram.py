@@ -69,7 +69,7 @@ def _chat(chat: dict[str, Any], owner: str | None, context: Context) -> Iterator
         if not isinstance(text, str):
             pieces = text or row.get("text_entities", [])
             text = "".join(piece if isinstance(piece, str) else piece["text"] for piece in pieces)
-        automatic = kind in _WITHOUT_PEOPLE or user == bot or user.startswith("cha")
+        automatic = kind in _WITHOUT_PEOPLE or user == bot or user.startswith(("channel", "chat"))
         if why := _not_typed(row, text, automatic=automatic):
             context.leave_out(why)
             continue

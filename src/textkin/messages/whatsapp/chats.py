@@ -133,11 +133,11 @@ def _merge(chats: list[Chat], context: Context) -> None:
         chat, earlier = export.chat, counts[group_of[export]]
         name, here = context.chats(group_of[export], chat.name), Counter[tuple[Key, str]]()
         new = []
-        for minute_and_text, message in zip(export.keys, chat.messages, strict=True):
-            key = minute_and_text, message.sender
-            here[key] += 1
-            if here[key] > earlier[key]:
-                earlier[key] += 1
+        for key, message in zip(export.keys, chat.messages, strict=True):
+            said = key, message.sender
+            here[said] += 1
+            if here[said] > earlier[said]:
+                earlier[said] += 1
                 new.append(message if name == chat.name else message._replace(conversation=name))
         context.leave_out(summary.REPEAT, len(chat.messages) - len(new))
         chat.messages = new

@@ -127,12 +127,12 @@ class _Parser:
             self.context.note(self.chat.source, "stops in mid-line, and may be cut off")
             last[-1] = _CUT_HEADER.sub("", last[-1]).removesuffix("\r")
         if last:
-            yield f" {last[-1]}", [[part] for part in last]
+            yield f": {last[-1]}", [[part] for part in last]
 
     def _classify(self, block: str, columns: Columns) -> None:
         """Leave only typed text in the bodies, and no sender on a record that has none."""
         if not self.shape.android and not self.marked:
-            self.marked = any(f": {mark}" in block or f"\n{mark}[" in block for mark in self.marks)
+            self.marked = " \u200e" in block or f": {self.marks[-1]}" in block
         senders = columns[-2] = self.senders.of(columns[-2])
         stamps, texts, left_out = columns[0], columns[-1], self.chat.summary.left_out
         self.context.leave_out(summary.NOTICE, senders.count(None))

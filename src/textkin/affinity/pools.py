@@ -1,5 +1,6 @@
 """Run jobs in order on other processes or on a Dask cluster, a few at a time."""
 
+import logging
 import signal
 import sys
 import warnings
@@ -8,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
+from multiprocessing import resource_tracker
 from typing import Any, TypeVar
 
 from textkin import __version__
@@ -70,6 +72,7 @@ def _interrupts_held() -> Iterator[None]:
     if sys.platform == "win32":
         yield
         return
+    resource_tracker.ensure_running()  # Started inside the block, it would lift the delay.
     before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     try:
         yield
@@ -107,7 +110,11 @@ def cluster(address: str) -> Iterator[Pool]:
             f"The scheduler at {address} stopped answering: start it, and run again."
         ) from error
     finally:
+        # Closing a client that is trying to reconnect logs a traceback.
+        log = logging.getLogger("distributed.client")
+        was_disabled, log.disabled = log.disabled, True
         client.close()
+        log.disabled = was_disabled
 
 
 def _check_workers(client: Any, address: str) -> None:

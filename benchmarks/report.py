@@ -43,7 +43,7 @@ def against_peers(ours, folder):
     rows = [["`textkin report`", f"{ours.seconds:.1f}", f"{ours.megabytes:.0f}", "", "1,000 MB"]]
     for name, training, target in [
         ("Assembled, the paper's skip-gram", "skipgram", "5x"),
-        ("Assembled, gensim's lighter default (CBOW)", "cbow", ""),
+        ("Assembled, gensim's default (CBOW)", "cbow", ""),
     ]:
         peer = run(*PEER, CORPORA["senate"], folder / "peer.html", training, cwd=ROOT)
         ratio = f"{peer.seconds / ours.seconds:.1f}x"

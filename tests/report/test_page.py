@@ -168,6 +168,8 @@ def test_other_pairs_of_a_crowd_show_the_words_that_they_share(show, crowd):
     choose(page, crowd.people[a].name, crowd.people[b].name)
     shown = set(page.locator("#pair .chips li").all_text_contents())
     assert shown
+    rank = (crowd.similarities[a] >= crowd.similarities[a, b]).sum() - 1
+    expect(page.locator(".side b").first).to_have_text(f"{rank} of 109")
     assert shown <= set(crowd.people[a].characteristic) & set(crowd.people[b].characteristic)
 
 

@@ -1,7 +1,7 @@
 """Everything that a report shows, gathered from messages."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +16,7 @@ from textkin.errors import InvalidValue
 from textkin.files import StrPath, write_private
 from textkin.fingerprint.confusion import Confusion
 from textkin.fingerprint.habits import Habit
-from textkin.fingerprint.overview import overview
+from textkin.fingerprint.overview import Overview, overview
 from textkin.messages.message import Message
 from textkin.progress import Progress, silent
 from textkin.report.figure import draw_map
@@ -98,27 +98,14 @@ class Report:
         positions = map_positions(similarities)
         progress("Finding habits", 0, None)
         style = overview(kept, names)
-
-        def person(name: str) -> Person:
-            group = str((labels or {}).get(name, "")) or None
-            return Person(name, group, network.messages[name], network.words[name])
-
+        quiet = sorted(network.too_little, key=lambda name: -network.words[name])
         conversations = {message.conversation for message in kept}
         return cls(
             title=conversations.pop() if len(conversations) == 1 else None,
             method=method,
             label=label,
-            people=[
-                replace(
-                    person(name),
-                    characteristic=tuple(network.characteristic(name, _WORDS)),
-                    habits=style.cards[name].habits[:_HABITS],
-                )
-                for name in names
-            ],
-            too_little=[
-                person(name) for name in sorted(network.too_little, key=lambda s: -network.words[s])
-            ],
+            people=[_person(name, network, style, labels or {}) for name in names],
+            too_little=[_person(name, network, None, labels or {}) for name in quiet],
             min_words=network.min_words,
             similarities=similarities,
             positions=positions,
@@ -189,6 +176,20 @@ def _within_limit(cohort: Cohort) -> Cohort:
             f"{MOST_SENDERS:,}: give it some of them, or use textkin index and textkin nearest."
         )
     return cohort
+
+
+def _person(
+    name: str, network: Network, style: Overview | None, labels: Mapping[str, str | int]
+) -> Person:
+    """Describe a sender; one with too little text has no `style`, and gets no words either."""
+    return Person(
+        name,
+        str(labels.get(name, "")) or None,
+        network.messages[name],
+        network.words[name],
+        tuple(network.characteristic(name, _WORDS)) if style else (),
+        style.cards[name].habits[:_HABITS] if style else (),
+    )
 
 
 def _explain(

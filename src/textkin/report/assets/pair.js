@@ -51,11 +51,10 @@ function barRow(caption, value, kind = "") {
 function sides(a, b) {
   const side = (from, to) => {
     const place = 1 + everyone.filter((other) => other !== from && score(from, other) > score(from, to)).length;
-    return html("li", {}, html("div", {},
-      html("span", {}, soft("Among the matches of "), isolated(names[from]), soft(", "), isolated(names[to]), soft(" is")),
-      html("b", {}, `no. ${countText(place)} of ${countText(names.length - 1)}`)));
+    return html("p", { class: "side" }, "For ", isolated(names[from]), ", ", isolated(names[to]), " ranks ",
+      html("b", {}, `${countText(place)} of ${countText(names.length - 1)}`), ".");
   };
-  return [html("h4", {}, "From each side"), html("ol", { class: "ranked" }, side(a, b), side(b, a))];
+  return [html("h4", {}, "From each side"), side(a, b), side(b, a)];
 }
 
 function yardstick(a, b) {

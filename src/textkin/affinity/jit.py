@@ -6,7 +6,7 @@ import hashlib
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 from pickle import UnpicklingError
 from typing import Any, TypeVar, cast
 
@@ -22,19 +22,17 @@ from numba.extending import lower_builtin
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_SHARED_SOURCES = (
-    "transport/simplex.py",
-    "affinity/cosine.py",
-    "affinity/dual.py",
-    "affinity/jit.py",
-    "affinity/lanes.py",
-    "affinity/sides.py",
-    "affinity/sinkhorn.py",
-)
-_SHARED_DIGEST = hashlib.sha256(
-    b"".join(files("textkin").joinpath(source).read_bytes() for source in _SHARED_SOURCES)
-).hexdigest()[:12]
 _CACHE_FAULTS = (OSError, EOFError, UnpicklingError)
+
+
+@cache
+def _kernels_digest() -> str:
+    """Name the present state of every file whose code is compiled into other files' functions."""
+    here = Path(__file__).parent
+    paths = [here.parent / "transport" / "simplex.py", here / "jit.py", here / "lanes.py"]
+    sources = [path.read_bytes() for path in sorted(here.glob("*.py"))]
+    shared = [*map(Path.read_bytes, paths), *(text for text in sources if b"@kernel" in text)]
+    return hashlib.sha256(b"".join(shared)).hexdigest()[:12]
 
 
 class _Cache(FunctionCache):
@@ -60,7 +58,7 @@ def compiled(function: Function) -> Function:
     digest of the files that hold shared kernels. It falls back on the user's cache folder if the
     package's is read-only; if both are, each process compiles for itself.
     """
-    function.__qualname__ += f"_{_SHARED_DIGEST}"
+    function.__qualname__ += f"_{_kernels_digest()}"
     dispatcher: Any = numba.njit(nogil=True, error_model="numpy")(function)
     with suppress(RuntimeError):
         dispatcher._cache = _Cache(function)

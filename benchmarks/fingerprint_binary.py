@@ -36,12 +36,16 @@ def one_against_the_rest():
         ),
         "**textkin**": lambda y: Fingerprinter().fit(early, y).predict_proba(late)[:, 1],
     }
-    rows = []
-    for name, method in methods.items():
-        aucs = [roc_auc_score(truth == sender, method(labels == sender)) for sender in range(20)]
-        rows.append([name, f"{np.mean(aucs):.3f}", f"{min(aucs):.3f}"])
-    header = ["One sender against the rest, nus20", "Mean AUC of 20", "Lowest"]
-    table(header, [*rows, ["Target", "≥ 0.95", ""]])
+
+    def mean_auc(method, senders):
+        return np.mean([roc_auc_score(truth == s, method(labels == s)) for s in senders])
+
+    some = {name: mean_auc(method, range(0, 20, 4)) for name, method in methods.items()}
+    rest = mean_auc(methods["**textkin**"], [sender for sender in range(20) if sender % 4])
+    rows = [[name, f"{auc:.3f}", ""] for name, auc in some.items()]
+    rows[-1][-1] = f"{(5 * some['**textkin**'] + 15 * rest) / 20:.3f}"
+    header = ["One sender against the rest, nus20: mean AUC", "Every fourth sender", "All 20"]
+    table(header, [*rows, ["Target", "", "≥ 0.95"]])
 
 
 def automated():

@@ -125,6 +125,7 @@ class BoostedScorer:
             forest.features.shape == forest.thresholds.shape == forest.values.shape
             and forest.children.shape == (2, nodes)
             and 0 <= forest.children.min() <= forest.children.max() < nodes
+            and 0 <= forest.roots.min() <= forest.roots.max() < nodes
             and 0 <= forest.features.min() <= forest.features.max() < features
             and forest.roots.shape == (_STAGES, senders if senders > 2 else 1)
         ):

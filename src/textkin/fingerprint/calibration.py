@@ -115,7 +115,9 @@ def _pooling(scores: Scores, labels: Array) -> float:
 
     def loss(power: float) -> float:
         logs = log_softmax(evidence / 5**power, axis=1)
-        fit = -logs[np.arange(len(members)), labels[members[:, 0]]].sum()
+        # A floor, or one person under two names would blunt every verdict.
+        chances = np.exp(logs[np.arange(len(members)), labels[members[:, 0]]])
+        fit = -np.log(chances + 0.05).sum()
         return float(fit + ((power - _USUAL_POOLING) / _POOLING_SPREAD) ** 2 / 2)
 
     return min((step / 20 for step in range(2, 13)), key=loss)

@@ -142,7 +142,8 @@ class _Trie(NamedTuple):
             if depth + 1 < len(self.levels):
                 longer = self.levels[depth + 1]
                 repeats = self.uses[longer] - np.sqrt(np.sqrt(self.uses[longer]))
-                counts = counts - _gather(repeats, self.suffix[longer], level)
+                # Counts in the millions are rounded, and could leave less than nothing.
+                counts = np.maximum(counts - _gather(repeats, self.suffix[longer], level), 0)
             if not depth:
                 everyone = (_across(counts) + 0.01) / (counts.sum() + 1)
                 chances[level] = (counts + 50 * everyone + 0.01) / (counts.sum(axis=0) + 50)

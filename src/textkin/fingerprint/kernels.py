@@ -82,7 +82,7 @@ def tally(
                 while seen[slot] > first and grams[seen[slot] - 1] != gram:
                     slot = (slot + 1) & 1023
                 if seen[slot] > first:
-                    uses[seen[slot] - 1] += uses[seen[slot] - 1] < 255
+                    uses[seen[slot] - 1] += 1
                 else:
                     grams[end], uses[end] = gram, 1
                     end += 1

@@ -32,6 +32,7 @@ FEW_MESSAGES = 20
 """The messages that a sender needs before a verdict for them can be confident."""
 
 _ENOUGH_TO_DISOWN = 80  # Characters: a shorter text can be anybody's without being a stranger's.
+_ENOUGH_TO_BE_FOREIGN = 10
 _PIECE = re.compile(f"[aA0]+(?:['’][aA0]+)*|{WIDE}|[^aA0{WIDE}\\s]+")
 _FORMAT = SavedFormat("fingerprint model", 1)
 
@@ -85,7 +86,7 @@ class FingerprintModel:
         return self._judge(Groups.of(scores, np.arange(len(distinct))[None]))[0]
 
     def explain(self, text: str, sender: Label) -> list[Clue]:
-        """Weigh each piece of a text by leaving it out. Positive weights point to `sender`."""
+        """Weigh each piece of a text by covering it. Positive weights point to `sender`."""
         text = clip(text)
         spans = [piece.span() for piece in _PIECE.finditer("".join(map(shape_of, text)))]
         logs = self.log_probabilities([text, *(_without(text, *span) for span in spans)])
@@ -108,7 +109,7 @@ class FingerprintModel:
         best = probabilities.argmax(axis=1)
         confident &= np.array([card.messages >= FEW_MESSAGES for card in self.cards])[best]
         stranger = unfamiliar & (characters >= _ENOUGH_TO_DISOWN)
-        stranger |= self.calibration.is_foreign(groups) & (characters >= _ENOUGH_TO_DISOWN / 4)
+        stranger |= self.calibration.is_foreign(groups) & (characters >= _ENOUGH_TO_BE_FOREIGN)
         columns = (best, probabilities, confident, stranger, familiarity)
         return [
             Verdict(self.senders[first], dict(zip(self.senders, row, strict=True)), *rest)
@@ -150,8 +151,5 @@ def _card(messages: int, sampled: int, habits: list[dict[str, Any]]) -> StyleCar
 
 
 def _without(text: str, start: int, end: int) -> str:
-    """Cut out a piece without leaving a stray space, which would itself be evidence."""
-    before, after = text[:start], text[end:]
-    if before.endswith(" ") and not after[:1].isalnum():
-        return before[:-1] + after
-    return before + after if before else after.removeprefix(" ")
+    """Cover a piece with non-characters; cutting it out would make new evidence at the join."""
+    return text[:start] + ("\ufdd0\ufdd1" * end)[: end - start] + text[end:]

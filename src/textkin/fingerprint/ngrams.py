@@ -82,7 +82,7 @@ class Vocabulary:
         spans = np.array([stream.bounds for stream in streams for _ in range(ORDERS[stream.name])])
         spans[1:] += np.cumsum(spans[:-1, -1:], axis=0)
         starts, seen = np.zeros(len(texts) + 1, np.int64), np.zeros(1024, np.int64)
-        grams, uses = np.empty_like(found), np.empty(len(found), np.uint8)
+        grams, uses = np.empty_like(found), np.empty(len(found), np.uint16)
         kernels.tally(found, spans, starts, grams, uses, seen)
         sizes = np.maximum(np.diff(spans) - _EARLIER, 0).sum(axis=0)
         return Bags(starts, grams[: starts[-1]], uses[: starts[-1]], np.diff(spans[0]), sizes)

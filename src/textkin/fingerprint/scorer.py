@@ -32,6 +32,9 @@ class Scorer:
     table: Array
     scaling: Scaling
 
+    def __post_init__(self) -> None:
+        self.scores([""])  # So that the first prediction is as quick as any.
+
     def scores(self, texts: Sequence[str]) -> Scores:
         """Score each text by itself."""
         batches = [self._scores(texts[i : i + _BATCH]) for i in range(0, len(texts) or 1, _BATCH)]

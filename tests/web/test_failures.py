@@ -130,6 +130,13 @@ def test_cancelling_tells_the_partner_and_frees_the_page(ana, ben, bags, stock_s
         ben.join(link, bags["Benedikt"])
 
 
+def test_a_double_tap_makes_one_invitation(ana, stock_site):
+    ana.button("Show my code").dblclick()
+    ana.link()
+    assert sum(sent.method == "PUT" and not sent.body for sent in stock_site.exchanges) == 1
+    ana.tap("Cancel")
+
+
 def test_a_damaged_envelope_gives_no_score(ana, bags, stock_site):
     def damage(sent):
         sent.body = sent.body[::-1]

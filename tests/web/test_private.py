@@ -16,7 +16,8 @@ from tests.web.proxy import PREFIX
 from textkin.affinity.stock import stock_lexicon
 from textkin.match import Profile, read_link
 from textkin.match.channel import ENVELOPE_SIZES, Role
-from textkin.words.profile import reading, similarity_of
+from textkin.words.percentiles import reading
+from textkin.words.profile import similarity_of
 
 ADDRESS = re.compile(
     rf"{PREFIX}/(assets/[0-9a-f]{{16}}/[\w.-]+|v1/info|v1/lexicons/[0-9a-f]{{64}}"

@@ -1,8 +1,10 @@
 """Serve the phone page and everything that it loads."""
 
+from contextlib import suppress
+
 from fastapi import FastAPI, HTTPException, Request, Response
 
-from textkin.web.assets import Asset, find_asset, front_page
+from textkin.web.assets import Asset, MissingRuntime, find_asset, front_page
 
 CONTENT_SECURITY_POLICY = (
     "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; img-src 'self'; "
@@ -26,14 +28,17 @@ def add_page(app: FastAPI) -> None:
 
     @app.api_route("/", methods=["GET", "HEAD"], include_in_schema=False)
     def page(request: Request) -> Response:
-        return _respond(request, front_page(), caching="no-cache")
+        try:
+            return _respond(request, front_page(), caching="no-cache")
+        except MissingRuntime as error:
+            return Response(str(error), 503, media_type="text/plain")
 
     @app.get("/assets/{digest}/{name}", include_in_schema=False)
     def asset(request: Request, digest: str, name: str) -> Response:
-        found = find_asset(digest, name)
-        if found is None:
-            raise HTTPException(404, "The page has changed: reload it.")
-        return _respond(request, found, caching="public, max-age=31536000, immutable")
+        with suppress(MissingRuntime):
+            if found := find_asset(digest, name):
+                return _respond(request, found, caching="public, max-age=31536000, immutable")
+        raise HTTPException(404)
 
 
 def _respond(request: Request, asset: Asset, *, caching: str) -> Response:

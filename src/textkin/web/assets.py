@@ -95,9 +95,10 @@ def _python_archive() -> bytes:
     own = [*package.glob("*.py")]
     own += [path for name in _BROWSER_PACKAGES for path in (package / name).rglob("*.py")]
     members = {path.relative_to(package.parent).as_posix(): path for path in own}
-    for file in distribution("segno").files or ():
-        if file.suffix == ".py" or file.name == "LICENSE":
-            members[f"segno/{file.name}"] = Path(file.locate())
+    segno = distribution("segno")
+    borrowed = [*Path(str(segno.locate_file("segno"))).glob("*.py")]
+    borrowed += [Path(file.locate()) for file in segno.files or () if file.name == "LICENSE"]
+    members |= {f"segno/{path.name}": path for path in borrowed}
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name in sorted(members):

@@ -11,13 +11,13 @@ from textkin.client.http import is_local, server_address
 from textkin.errors import ModelMismatch
 from textkin.match import Match, Profile, read_link
 from textkin.match.disclosure import DISCLOSURES
-from textkin.match.errors import InvalidLink, UntrustedLexicon
+from textkin.match.errors import InvalidLink
 from textkin.match.exchange import Entrant
 from textkin.match.invitation import ProtocolName
 from textkin.match.paper import PAPER_READING
 from textkin.match.sodium import Sodium
 from textkin.messages import Message, Summary, UnknownSender, own_messages, read
-from textkin.words.profile import reading
+from textkin.words.percentiles import reading
 from textkin.words.tokens import count_words
 
 Tell = Callable[[str, object], None]
@@ -95,14 +95,6 @@ class Session:
         """Take up a kept profile in place of an export."""
         self._profile = Profile.from_bytes(_decode(profile), "Your kept profile")
         self._current_profile()
-
-    def needs_trust(self) -> bool:
-        """Say whether a private match needs the user's consent to this site's lexicon."""
-        try:
-            self._client.lexicon()
-        except UntrustedLexicon:
-            return True
-        return False
 
     def prepare(self, link: str | None = None) -> None:
         """Encrypt the profile for the next private match, sending nothing."""

@@ -9,8 +9,8 @@ export class Refusal extends Error {
 
 const STOPPED = {
   kind: "Stopped",
-  message: "The page could not load, or ran out of memory. Check your connection and try again; "
-    + "an old browser may need an update.",
+  message: "The page could not load, or has stopped. Check your connection and try again. "
+    + "If it happens again, update your browser or choose a smaller export.",
 };
 
 /** Start the worker. `listeners` has a function for each event that Python sends unasked. */

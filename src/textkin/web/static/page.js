@@ -6,8 +6,9 @@ import { $, all } from "./view.js";
 
 const PROFILE = "textkin profile";
 const ACCOUNT = "textkin account";
+const STAY = "Both of you need to keep the page open.";
 const RESUMABLE = ["ServerUnreachable", "PartnerSilent"];
-const SPARES_THE_LINK = ["ServerUnreachable", "Stopped", "TooLittleText", "WrongLanguage"];
+const SPARES_THE_LINK = ["ServerUnreachable", "Stopped", "TooLittleText", "WrongLanguage", "UntrustedLexicon"];
 
 const state = {
   loaded: false,
@@ -23,7 +24,7 @@ const state = {
 
 const call = startEngine({
   progress({ stage, done, total }) {
-    if (stage === "Comparing" && state.match) view.showWork(stage, "Both of you need to keep the page open.");
+    if (stage === "Comparing" && state.match) view.showWork(stage, STAY);
     if (stage === "Reading") view.showWork("Reading your export", "It stays on this phone.", done / total);
   },
   connected: (connected) => ($("offline").hidden = connected),
@@ -62,12 +63,11 @@ function refresh() {
     ready: canMatch(),
     kept: kept(PROFILE),
     account: kept(ACCOUNT),
-    matching: state.match,
+    [state.match ? "matching" : "idle"]: true,
   });
 }
 
 function show(step) {
-  $("offline").hidden = true;
   refresh();
   view.showStep(step);
 }
@@ -160,22 +160,29 @@ async function openInvitation(link) {
 
 async function enter() {
   const chosen = { protocol: protocol(), link: state.invitation?.link };
-  if (chosen.protocol === "private" && !state.lexiconTrusted && (await call("needs_trust"))) {
-    state.lexiconTrusted = await view.ask("lexicon-dialog");
-    if (!state.lexiconTrusted) return;
-  }
   if (chosen.link && chosen.protocol === "paper" && !(await view.ask("paper-dialog"))) return;
   view.showWork(chosen.link ? "Connecting" : "Making your code");
   clearLink();
-  state.match = await withInvitation(call("enter", { ...chosen, trust: state.lexiconTrusted }));
+  try {
+    state.match = await withInvitation(call("enter", { ...chosen, trust: state.lexiconTrusted }));
+  } catch (error) {
+    if (error.kind !== "UntrustedLexicon") throw error;
+    return askAboutLexicon();
+  }
   state.invitation = null;
   await wait(state.match);
+}
+
+async function askAboutLexicon() {
+  show("ready");
+  state.lexiconTrusted = await view.ask("lexicon-dialog");
+  if (state.lexiconTrusted) await enter();
 }
 
 async function wait(match) {
   refresh();
   if (match.code) view.showCode(match.code);
-  else view.showWork("Waiting for your partner", "Both of you need to keep the page open.");
+  else view.showWork("Waiting for your partner", STAY);
   try {
     const result = await call("wait");
     if (state.match !== match) return;

@@ -16,6 +16,7 @@ export function showFacts(facts) {
 
 export function showStep(step) {
   if (step === currentStep()) return;
+  $("offline").hidden = true;
   for (const section of all("section")) section.hidden = section.id !== step;
   const { stage } = $(step).dataset;
   if (stage) all("#stages li").forEach((item, at) => (item.ariaCurrent = at === +stage ? "step" : null));
@@ -24,6 +25,7 @@ export function showStep(step) {
 }
 
 export function showWork(doing, detail = "", share = NaN) {
+  if (currentStep() === "working" && $("doing").textContent !== doing) announce(doing);
   $("doing").textContent = doing;
   $("detail").textContent = detail;
   if (Number.isFinite(share)) $("progress").value = share;

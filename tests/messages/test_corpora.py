@@ -155,3 +155,10 @@ def test_labels_as_people_save_them(write):
 def test_label_files_that_do_not_fit(write, content, cause):
     with pytest.raises(UnreadableInput, match=cause):
         read_labels(write("a.csv", content), "party", ["Ann"])
+
+
+def test_names_that_look_the_same_are_joined_and_near_ones_pointed_out(write):
+    summary = Summary()
+    read(write("a.csv", "sender,text\nZoë,a\nZoe\u0308,b\nann,c\nANN,d\n"), summary=summary)
+    assert summary.senders == {"Zoë", "ann", "ANN"}
+    assert "ANN, ann" in str(summary)

@@ -188,3 +188,9 @@ def test_a_file_cut_in_a_header_says_so(write):
     messages = read(write("chat.txt", lines((1, "Ann: hi")) + "14/03/2024, 2"), summary=summary)
     assert [message.text for message in messages] == ["hi"]
     assert "cut off" in str(summary)
+
+
+def test_mixed_line_ends_are_undone_where_a_notice_shows_them(write):
+    chat = "[14/03/2024, 21:05:00] Ann: \u200eimage omitted\n[14/03/2024, 21:06:00] Bo: a\r\n"
+    chat += "[14/03/2024, 21:07:00] Ann: b\n[14/03/2024, 21:08:00] Bo: c\r\n"
+    assert [message.text for message in read(write("chat.txt", chat))] == ["a", "b", "c"]

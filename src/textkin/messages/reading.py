@@ -2,7 +2,6 @@
 
 import gc
 import os
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from functools import partial
@@ -19,7 +18,7 @@ from textkin.messages.errors import UnreadableInput
 from textkin.messages.formats import Format
 from textkin.messages.message import Message, in_time_order
 from textkin.messages.repeats import Ledger
-from textkin.messages.senders import Renaming
+from textkin.messages.senders import Renaming, nearly_the_same
 from textkin.messages.source import Source
 from textkin.messages.summary import REPEAT, Summary
 from textkin.messages.tables import USUAL_NAMES, listed
@@ -116,10 +115,9 @@ def _runs(paths: list[Path], options: Options) -> Iterator[list[Message]]:
             "export of a chat in which people wrote."
         )
     renaming.check()
-    spellings = Counter(name.casefold().rstrip(".") for name in summary.senders)
-    if alike := sorted(n for n in summary.senders if spellings[n.casefold().rstrip(".")] > 1):
+    if alike := nearly_the_same(summary.senders):
         summary.notes.append(
-            f"These senders were kept apart, though their names are nearly the same: "
+            "These senders were kept apart, though their names are nearly the same: "
             f"{listed(alike, 6)}. If two are one person, join them with --rename."
         )
 

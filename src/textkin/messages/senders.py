@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
 
 from textkin.messages.errors import UnknownSender
@@ -117,3 +117,13 @@ class Renaming:
             raise UnknownSender(
                 f"No sender is called “{min(self._unused)}”: rename one of {listed(self._seen)}."
             )
+
+
+def nearly_the_same(senders: Iterable[str]) -> list[str]:
+    """Return the senders whose names differ from another's only as a slip in typing would."""
+    spellings = defaultdict(list)
+    for sender in senders:
+        spellings[unicodedata.normalize("NFKC", sender).casefold().rstrip(".")].append(sender)
+    return [
+        name for names in sorted(map(sorted, spellings.values())) if names[1:] for name in names
+    ]

@@ -55,11 +55,16 @@ class Chat:
 
 def read_chat(source: Source, name: str, given: DateOrder | None) -> Chat:
     """Read one file, as the conversation `name`."""
-    parser = _Parser(Chat(source, name), given)
+    opening = source.opening()
+    parser = _Parser(Chat(source, name), opening, given)
     assumed = parser.read(None)
+    if parser.mixed_line_ends:
+        opening = opening.replace("\r\n", "\n")
+        parser = _Parser(Chat(source, name), opening, given)
+        assumed = parser.read(None)
     order = parser.stamps.order()
     if order and order != assumed:  # The first dates were misleading, as pasted ones can be.
-        parser = _Parser(Chat(source, name), given)
+        parser = _Parser(Chat(source, name), opening, given)
         parser.read(order)
     parser.chat.undated = order is None
     return parser.chat
@@ -73,14 +78,13 @@ def _sender(raw: str | None) -> str | None:
 
 
 class _Parser:
-    def __init__(self, chat: Chat, given: DateOrder | None) -> None:
+    def __init__(self, chat: Chat, opening: str, given: DateOrder | None) -> None:
         self.chat, self.context = chat, Context(chat.summary)
-        opening = chat.source.opening()
         self.shape = shape_of(opening)
         # Elsewhere than in a right-to-left export, U+200F comes from a sender's keyboard.
         leftward = "\u200f[" in opening or "\u200f/" in opening or ": \u200e" not in opening
         self.marks = MARKS if leftward else MARKS[0]
-        self.marked = False
+        self.marked = self.mixed_line_ends = False
         self.stamps, self.senders = Stamps(given), Memo(_sender)
         self.timeless = self.pasted = 0
 
@@ -101,8 +105,11 @@ class _Parser:
             remark = f"has no readable time on {self.timeless:,} of its messages"
             self.context.note(self.chat.source, remark)
         if self.pasted:
-            remark = f"has headers inside {self.pasted:,} of its records, taken as pasted text"
-            self.context.note(self.chat.source, remark)
+            self.context.note(
+                self.chat.source,
+                f"has a header after a bare LF in {self.pasted:,} of its messages, taken as pasted "
+                "text: if an editor mixed the line ends, make them all LF",
+            )
         return order or "dmy"
 
     def _records(self) -> Iterator[tuple[str, Columns]]:
@@ -169,8 +176,14 @@ class _Parser:
             if body[-1].isspace():
                 content = body.rstrip()
                 body = content + body[len(content) :].partition("\n")[0]
-            if "[" in body and self.shape.line_end != "\n":
-                self.pasted += bool(first_header(body.partition("\n")[2]))
+            if (
+                "[" in body
+                and self.shape.line_end != "\n"
+                and first_header(body.partition("\n")[2])
+            ):
+                self.pasted += 1
+                # Nobody pastes into a notice, so an editor has changed some line ends.
+                self.mixed_line_ends |= body[0] == self.marks[0]
         if ".txt" in body:
             self.chat.attachments.add(body)
         if self.marked:

@@ -36,6 +36,7 @@ REFUSALS = [
     ("a.xml", ENTITY, "entities"),
     ("a.xml", "<smses>" + "<a>" * 200, "100 levels"),
     ("a.jsonl", ROW[:-2] + ', "x": ' + "[" * 200_000, "nests JSON"),
+    ("a.json", '{"messages":' + "[" * 200_000, "nests JSON"),
     ("a.txt", CHAT + "\nx" * 600_000, "1,000,000 characters"),
     ("a.csv", "sender,text\nAnn," + "x" * 1_000_001, "1,000,000 characters"),
 ]

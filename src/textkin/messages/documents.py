@@ -7,7 +7,7 @@ from typing import Any
 from xml.parsers import expat
 
 from textkin.messages import limits
-from textkin.messages.source import Source
+from textkin.messages.source import TOO_DEEP, Source
 
 _HIGH, _LOW = r"\\u[dD][89abAB]..", r"\\u[dD][c-fC-F].."
 _LONE_SURROGATE = re.compile(rf"\\u[dD](?:[89abAB]..(?!{_LOW})|[c-fC-F]..(?<![^\\]{_HIGH}{_LOW}))")
@@ -33,9 +33,7 @@ def parse_json(source: Source, text: str | None = None, *, line: int = 1) -> Any
             f"is cut off or is not valid JSON at line {line:,}: export it again, or mend that line"
         ) from None
     except RecursionError:
-        raise source.refusal(
-            "nests JSON past the limit of several hundred levels: give a file of messages"
-        ) from None
+        raise source.refusal(TOO_DEEP) from None
 
 
 def json_lines(source: Source) -> Iterator[list[Any]]:

@@ -7,7 +7,7 @@ from functools import partial
 from importlib import import_module
 from typing import Any, Literal
 
-from textkin.messages.source import NOT_UTF8
+from textkin.messages.source import NOT_UTF8, TOO_DEEP
 from textkin.messages.tables import Layout, find_columns, find_layout, listed
 from textkin.messages.whatsapp.headers import first_header
 
@@ -124,6 +124,8 @@ def recognise(name: str, head: bytes, columns: Mapping[str, str]) -> Finding:
         return Companion(f"x {script[1]}")
     if re.match(r"<[?!a-zA-Z]", text) and (markup := _markup(text)):
         return markup
+    if re.match(r'(?:\[\s*|\{\s*"[^"]*"\s*:\s*){200}', text):
+        return Unread(TOO_DEEP)
     if re.match(r'(\[\s*)?\{\s*["}]|\[\s*\]', text):
         return _json(name.lower(), text, columns)
     if re.match(r'"?ID\W+Timestamp\W+Contents\W+Attachments\b', text):

@@ -16,6 +16,7 @@ from textkin.messages.errors import UnreadableInput
 HEAD_BYTES = 1 << 16
 _BLOCK = 1 << 15  # Small enough to stay in the processor's cache while it is parsed.
 NOT_UTF8 = "is not UTF-8 text: save it again as UTF-8 (in Excel, “CSV UTF-8”)"
+TOO_DEEP = "nests JSON past the limit on depth: give a file of messages"
 CUT_OFF = "is cut off or damaged: copy, download or export it again"
 
 

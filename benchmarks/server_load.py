@@ -55,9 +55,9 @@ def load(url, words, users):
 
 
 def submission_times(servers):
-    """Give each server the same new users in turn; return its median milliseconds."""
+    """Give each server the same new users in turn; return its mean milliseconds."""
     chance, times = np.random.default_rng(0), []
-    for _ in range(41):
+    for _ in range(61):
         words = WORDS[chance.permutation(draw(chance, 27_000))[:5_000]]
         assert len(words) == 5_000
         body = json.dumps({"words": list(words)})
@@ -67,7 +67,7 @@ def submission_times(servers):
                 start = time.perf_counter()
                 line.ask("PUT", "/v1/users/me/vocabulary", me, body)
                 times.append(time.perf_counter() - start)
-    return 1000 * np.median(np.reshape(times, (-1, len(servers))), axis=0)
+    return 1000 * np.reshape(times, (-1, len(servers)))[1:].mean(axis=0)  # The first warms up.
 
 
 def crowds(folder, databases):

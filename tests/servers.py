@@ -41,7 +41,8 @@ class Server:
         return self._log.read_text(encoding="utf-8")
 
     def start(self):
-        arguments = ["serve", "--port", self.port, "--data", self.data, *self.options]
+        place = [] if "--database" in self.options else ["--data", self.data]
+        arguments = ["serve", "--port", self.port, *place, *self.options]
         with self._log.open("wb") as log:
             self.process = subprocess.Popen(
                 [sys.executable, "-m", "textkin", *map(str, arguments)],

@@ -105,6 +105,19 @@ def test_leaving_erases_rare_words_at_once_and_public_ones_with_the_batch(do):
     assert do(stored_words) == set(SEED.words)
 
 
+@pytest.mark.parametrize("url", ["sqlite"], indirect=True)
+def test_erased_words_leave_the_files_of_sqlite_too(do, database):
+    def on_disk():
+        return b"".join(path.read_bytes() for path in database.file.parent.iterdir())
+
+    token = do(accounts.register)
+    do(accounts.submit, token, {"quokka"}, PaperSettings())
+    assert b"quokka" in on_disk()
+    do(accounts.leave, token, PaperSettings())
+    database.empty_journal()
+    assert b"quokka" not in on_disk()
+
+
 def test_the_quota_is_daily_and_a_repeat_is_free(do):
     token, other = do(accounts.register), do(accounts.register)
     assert do(accounts.spend_quota, token, ["a", "b", "c"], 4) == 1

@@ -49,6 +49,10 @@ def test_a_server_starts_from_nothing_over_tls_and_stops_gracefully(
         assert poll.result().status_code == 204
 
 
+def test_it_says_when_a_lexicon_is_too_small_for_private_matches(shared_server):
+    assert "a private match needs" in shared_server.log
+
+
 def test_workers_add_up_their_metrics(shared_server, connect):
     def answered():
         metrics = connect(shared_server.url).get("/metrics").text
@@ -205,6 +209,7 @@ def test_what_stops_a_start_is_said_in_one_sentence(cli, tmp_path, shared_server
         (["--protocol", "paper"], "run textkin model CORPUS --preset paper"),
         (["--port", shared_server.port], "choose another --port"),
         (["--tls-cert", tmp_path / "missing.pem"], "missing.pem and its key"),
+        (["--database", "postgresql://127.0.0.1:1/none"], "give only one"),
         ([], "textkin.sqlite cannot be used"),
     ]:
         done = cli("serve", "--port", 0, "--data", tmp_path, *options, ok=False, timeout=120)

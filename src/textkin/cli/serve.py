@@ -8,6 +8,7 @@ import typer
 
 from textkin.cli.options import AsJson, Output, grouped
 from textkin.cli.output import note, print_json, say
+from textkin.errors import InvalidValue
 from textkin.server.settings import Listener, PaperSettings, RelaySettings
 
 if TYPE_CHECKING:
@@ -41,6 +42,10 @@ class Place:
         """Return the database's URL."""
         from textkin.server.database import database_url, sqlite_url
 
+        if self.data and self.database:
+            raise InvalidValue(
+                "--data and --database (or TEXTKIN_DATABASE) name two databases: give only one."
+            )
         if self.database:
             return database_url(self.database)
         folder = self.data or Path(typer.get_app_dir("textkin", roaming=False), "server")
@@ -91,7 +96,13 @@ class _Paper:
         PaperSettings.quota
     )
     reference_users: Annotated[
-        bool, _option(_PAPER, "At the first start, count the model's senders as users.")
+        bool,
+        typer.Option(
+            " /--no-reference-users",
+            help="Start the counts from nothing, not from the model's senders.",
+            rich_help_panel=_PAPER,
+            show_default=False,
+        ),
     ] = PaperSettings.reference_users
 
 
@@ -129,8 +140,8 @@ def serve(
             relay=RelaySettings(**vars(limits)),
             paper=PaperSettings(**vars(paper)) if protocol == "paper" else None,
         )
-        note(f"Listening on {workers.local_url(listener, listening)} (Ctrl-C stops it).")
-        if warning := listener.warning():
+        note(f"Listening on {listener.local_url(listening.getsockname()[1])} (Ctrl-C stops it).")
+        for warning in filter(None, (listener.warning(), site.lexicon.warning())):
             note(warning)
         workers.run(site, listener, listening)
 

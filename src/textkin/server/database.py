@@ -37,6 +37,8 @@ _PRAGMAS = (
     "foreign_keys = ON",
     "secure_delete = ON",
     "cache_size = -32000",
+    "temp_store = MEMORY",
+    "wal_autocheckpoint = 10000",
 )
 _LIBPQ_DEFAULTS = {"connect_timeout": "5", "tcp_user_timeout": "10000", "keepalives_idle": "10"}
 
@@ -163,6 +165,7 @@ def _sqlite_engine(url: URL) -> Engine:
     engine = create_engine(
         url,
         pool_size=CONNECTIONS,
+        pool_use_lifo=True,  # A write empties the page cache of every other connection.
         hide_parameters=True,
         connect_args={"timeout": 10, "isolation_level": None},
     )

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, func, select, update
+from sqlalchemy import Connection, Row, bindparam, delete, func, select, update
 
 from textkin.server.database import insert, listed
 from textkin.server.refusals import Refusal
@@ -18,10 +18,18 @@ from textkin.server.tables import envelopes, mailboxes
 from textkin.server.tokens import hashed
 
 _PARTNER = {"inviter": "joiner", "joiner": "inviter"}
+
+# Built once, because building a statement takes longer than running it.
 _FIND = select(mailboxes).where(
     mailboxes.c.name == bindparam("name"), mailboxes.c.expires > bindparam("now")
 )
 _LOCK = _FIND.with_for_update()
+_CHANGE = update(mailboxes).where(mailboxes.c.name == bindparam("key"))
+_FROM_SIDE = (envelopes.c.mailbox == bindparam("key")) & (envelopes.c.sender == bindparam("side"))
+_IN_ROUND = envelopes.c.round == bindparam("number")
+_ENVELOPE = select(envelopes.c.digest, envelopes.c.body).where(_FROM_SIDE, _IN_ROUND)
+_ERASE_ALL = update(envelopes).where(_FROM_SIDE).values(body=None)
+_ERASE = _ERASE_ALL.where(_IN_ROUND)
 
 
 @dataclass(frozen=True)
@@ -76,7 +84,7 @@ def send(connection: Connection, name: str, token: str, round: int, body: bytes)
     """Keep an envelope for the partner."""
     mailbox = _find(connection, name, lock=True)
     side, digest = _present_side(mailbox, token), hashed(body)
-    earlier = connection.scalar(select(envelopes.c.digest).where(*_sent(mailbox, side, round)))
+    earlier = connection.scalar(_ENVELOPE, _sent(mailbox, side, round))
     if earlier is None:
         kept = None if _has_left(mailbox, _PARTNER[side]) else body
         place = {"mailbox": mailbox.name, "sender": side, "round": round}
@@ -90,8 +98,7 @@ def receive(connection: Connection, name: str, token: str, round: int) -> bytes 
     """Return the partner's envelope, which stays until it is acknowledged."""
     mailbox = _find(connection, name)
     partner = _PARTNER[_present_side(mailbox, token)]
-    query = select(envelopes.c.body).where(*_sent(mailbox, partner, round))
-    if envelope := connection.execute(query).first():
+    if envelope := connection.execute(_ENVELOPE, _sent(mailbox, partner, round)).first():
         if envelope.body is None:
             raise Refusal("acknowledged")
         return bytes(envelope.body)
@@ -103,7 +110,7 @@ def receive(connection: Connection, name: str, token: str, round: int) -> bytes 
 def acknowledge(connection: Connection, name: str, token: str, round: int) -> None:
     """Erase the partner's envelope, if it has come."""
     mailbox = _find(connection, name, lock=True)
-    _erase(connection, *_sent(mailbox, _PARTNER[_side(mailbox, token)], round))
+    connection.execute(_ERASE, _sent(mailbox, _PARTNER[_side(mailbox, token)], round))
 
 
 def leave(connection: Connection, name: str, token: str) -> None:
@@ -113,7 +120,7 @@ def leave(connection: Connection, name: str, token: str) -> None:
         return
     side = _side(mailbox, token)
     unwanted = _PARTNER[side] if mailbox.joiner else side
-    _erase(connection, envelopes.c.mailbox == mailbox.name, envelopes.c.sender == unwanted)
+    connection.execute(_ERASE_ALL, {"key": mailbox.name, "side": unwanted})
     _change(connection, mailbox, **{f"{side}_left": True})
 
 
@@ -132,8 +139,8 @@ def count(connection: Connection) -> int:
 def erase_expired(connection: Connection) -> int:
     """Erase some expired mailboxes, few enough not to hold up other writers; say how many."""
     expired = select(mailboxes.c.name).where(mailboxes.c.expires <= time.time()).limit(200)
-    unclaimed = expired.with_for_update(skip_locked=True)
-    return connection.execute(delete(mailboxes).where(mailboxes.c.name.in_(unclaimed))).rowcount
+    idle = expired.with_for_update(skip_locked=True)
+    return connection.execute(delete(mailboxes).where(mailboxes.c.name.in_(idle))).rowcount
 
 
 def _find(connection: Connection, name: str, *, lock: bool = False) -> Row[Any]:
@@ -169,15 +176,9 @@ def _has_left(mailbox: Row[Any], side: str) -> bool:
     return bool(getattr(mailbox, f"{side}_left"))
 
 
-def _sent(mailbox: Row[Any], side: str, round: int) -> list[ColumnElement[bool]]:
-    columns = envelopes.c
-    return [columns.mailbox == mailbox.name, columns.sender == side, columns.round == round]
-
-
-def _erase(connection: Connection, *which: ColumnElement[bool]) -> None:
-    connection.execute(update(envelopes).where(*which).values(body=None))
+def _sent(mailbox: Row[Any], side: str, round: int) -> dict[str, object]:
+    return {"key": mailbox.name, "side": side, "number": round}
 
 
 def _change(connection: Connection, mailbox: Row[Any], **values: object) -> None:
-    changed = update(mailboxes).where(mailboxes.c.name == mailbox.name)
-    connection.execute(changed, {"revision": mailbox.revision + 1, **values})
+    connection.execute(_CHANGE, {"key": mailbox.name, "revision": mailbox.revision + 1, **values})

@@ -72,15 +72,22 @@ class Listener:
         """The public URL with one slash at its end."""
         return self.public_url and self.public_url.rstrip("/") + "/"
 
+    def local_url(self, port: int) -> str:
+        """Return the address that is listened on, once the port is known."""
+        host = f"[{self.host}]" if ":" in self.host else self.host
+        return f"{'https' if self.tls_cert else 'http'}://{host}:{port}"
+
     def warning(self) -> str | None:
         """Say why links will not reach a phone, or not safely, if that is so."""
-        public = urlsplit(self.public_url or "")
-        if _is_loopback(public.hostname or self.host):
+        from textkin.client.http import is_local
+
+        address = self.public_url or self.local_url(self.port)
+        if is_local(address):
             return (
                 "Links from this server open only on this computer, and cannot reach a phone: "
                 "for that, serve it over HTTPS and give --public-url (see docs/server.md)."
             )
-        if public.scheme == "http" or not (public.scheme or self.tls_cert):
+        if urlsplit(address).scheme == "http":
             return (
                 "Links from this server use plain HTTP, so others on the network could alter the "
                 "page that reads people's messages: serve it over HTTPS (see docs/server.md)."
@@ -100,10 +107,3 @@ def _is_base_url(url: str) -> bool:
     except ValueError:
         return False
     return has_place and parts.scheme in ("http", "https") and not set(url) & set("?#@ ")
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"

@@ -9,6 +9,7 @@ from sqlalchemy import URL
 
 from textkin.affinity.stock import stock_lexicon
 from textkin.errors import InvalidValue, TooLittleText
+from textkin.match.trust import MIN_LEXICON_WORDS
 from textkin.server import frequencies
 from textkin.server.database import Database
 from textkin.server.settings import PaperSettings, RelaySettings
@@ -24,6 +25,7 @@ class PublicLexicon:
     """A lexicon as everyone downloads it."""
 
     language: str
+    size: int
     digest: str
     plain: bytes
     gzipped: bytes
@@ -33,7 +35,17 @@ class PublicLexicon:
         """Keep only what may be published."""
         public = lexicon.public()
         plain = public.to_bytes()
-        return cls(public.language, public.digest, plain, gzip.compress(plain, 6, mtime=0))
+        gzipped = gzip.compress(plain, 6, mtime=0)
+        return cls(public.language, len(public.words), public.digest, plain, gzipped)
+
+    def warning(self) -> str | None:
+        """Say so if clients will not use it."""
+        if self.size >= MIN_LEXICON_WORDS:
+            return None
+        return (
+            f"Only {self.size:,} of the model's words can be made public, and a private match needs "
+            f"{MIN_LEXICON_WORDS:,}: build it from a larger corpus, or leave out --model."
+        )
 
 
 @dataclass(frozen=True)

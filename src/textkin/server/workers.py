@@ -11,6 +11,7 @@ import sys
 import tempfile
 import threading
 from contextlib import suppress
+from multiprocessing import resource_tracker
 from typing import TYPE_CHECKING
 
 import uvicorn
@@ -54,12 +55,6 @@ def listen(listener: Listener) -> socket.socket:
     return socket.socket(family, socket.SOCK_STREAM, socket.IPPROTO_TCP, bound.detach())
 
 
-def local_url(listener: Listener, listening: socket.socket) -> str:
-    """Return the address that is being listened on."""
-    host = f"[{listener.host}]" if ":" in listener.host else listener.host
-    return f"{'https' if listener.tls_cert else 'http'}://{host}:{listening.getsockname()[1]}"
-
-
 def run(site: "Site", listener: Listener, listening: socket.socket) -> None:
     """Serve until SIGINT or SIGTERM, then finish the requests in hand."""
     config = uvicorn.Config(
@@ -88,7 +83,7 @@ def run(site: "Site", listener: Listener, listening: socket.socket) -> None:
         return
     with tempfile.TemporaryDirectory(prefix="textkin-metrics-") as shared:
         os.environ["PROMETHEUS_MULTIPROC_DIR"] = shared
-        supervisor = Multiprocess(config, [listening])
+        supervisor = _Supervisor(config, [listening])
         supervisor.run()
     if any(worker.exitcode == STARTUP_FAILURE for worker in supervisor.processes):
         raise TextkinError("A worker could not start: see the lines above for the cause.")
@@ -103,6 +98,18 @@ def allow_many_connections() -> None:
         wanted = 65_536 if hard == resource.RLIM_INFINITY else min(hard, 65_536)
         with suppress(ValueError, OSError):
             resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
+
+
+class _Supervisor(Multiprocess):
+    def init_processes(self) -> None:
+        """Keep Ctrl-C from the workers, in which it would print a traceback while they import."""
+        if sys.platform == "win32":
+            super().init_processes()
+            return
+        resource_tracker.ensure_running()  # Starting it later would lift the block.
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        super().init_processes()
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _check_certificate(listener: Listener) -> None:

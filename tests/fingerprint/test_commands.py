@@ -73,9 +73,21 @@ def test_refusals_name_the_cause(cli, chat_file, tmp_path):
     for cause, arguments in {
         f"{chat_file}: No sender looks": ["train", chat_file, *output, "--task", "automated"],
         "--me is for --task owner": ["train", chat_file, *output, "--me", "Bo"],
-        "is also an input": ["train", chat_file, "-o", chat_file],
+        "is an input": ["train", chat_file, "-o", chat_file],
         "not a textkin fingerprint model": ["who", chat_file, "hi"],
         "Give either": ["who", chat_file],
     }.items():
         assert cause in cli("fingerprint", *arguments, ok=False).stderr
     assert not list(tmp_path.iterdir())
+
+
+def test_machines_are_learnt_straight_from_an_sms_backup(cli, write, tmp_path):
+    rows = [("+15550100142", text) for text in write("Bo", 30)]
+    rows += [(("8080", "AcmeBank")[n % 2], f"Your code is {n * 7919}.") for n in range(30)]
+    elements = (f'<sms address="{a}" date="1700000000000" type="1" body="{t}"/>' for a, t in rows)
+    backup, model = tmp_path / "sms.xml", tmp_path / "model"
+    backup.write_text(f'<?xml version="1.0"?><smses count="60">{"".join(elements)}</smses>')
+    done = cli("fingerprint", "train", backup, "--task", "automated", "-o", model)
+    assert "Taken as automated: 8080, AcmeBank." in done.stderr
+    guesses = Fingerprinter.load(model).predict(["Your code is 4411.", "see you!! :)"])
+    assert list(guesses) == ["automated", "human"]

@@ -32,10 +32,10 @@ def test_too_little_is_not_an_error(chat):
 
 
 def test_a_crowd_is_sampled(write):
-    texts = write("Ann", 30)
+    texts = write("Ann", 40)
     result = overview(Message(str(sender), text) for sender in range(1000) for text in texts)
     assert len(result.cards) == 1000
-    assert result.cards["0"].sampled < result.cards["0"].messages == 30
+    assert result.cards["0"].sampled < result.cards["0"].messages == 40
 
 
 def test_it_needs_no_slow_import():

@@ -18,6 +18,7 @@ from textkin.cli.fingerprint_options import (
     read_abbreviations,
 )
 from textkin.cli.inputs import Inputs, Reading
+from textkin.cli.network import check_output
 from textkin.cli.options import AsJson, Output, grouped
 from textkin.cli.output import note, print_json, progress_bar, say
 from textkin.errors import InvalidValue
@@ -47,8 +48,7 @@ def train(inputs: Inputs, output: Output, training: Training) -> None:
 
     Example: textkin fingerprint train chat.txt -o family.fingerprint
     """
-    if output.exists() and any(output.samefile(path) for path in inputs.paths if path.exists()):
-        raise InvalidValue(f"{output} is also an input: choose another file for the model.")
+    check_output(output, inputs.paths)
     fingerprinter, examples = training.fingerprinter(), training.examples(inputs)
     with naming(inputs.paths), progress_bar() as progress:
         fingerprinter.fit(examples.texts, examples.labels, progress=progress).save(output)
@@ -89,15 +89,15 @@ def who(
 
     model = FingerprintModel.load(file)
     # Bytes that are not text reach Python as lone surrogates, which cannot be printed.
-    typed = [(None, text.encode(errors="replace").decode()) for text in texts or ()]
+    typed = [("", text.encode(errors="replace").decode()) for text in texts or ()]
     asked = typed or [(m.sender, m.text) for m in reading.read_paths(paths or [])]
     explain = explain or bool(texts)
     if together:
-        groups = defaultdict(list)
+        groups: defaultdict[str, list[str]] = defaultdict(list)
         for source, text in asked:
             groups[source].append(text)
         for source, group in groups.items():
-            about = {"from": source, "messages": len(group)}
+            about = {"from": source or None, "messages": len(group)}
             _answer(model, model.combine(group), group if explain else None, about, as_json)
     else:
         for first in range(0, len(asked), _BATCH):
@@ -174,6 +174,8 @@ def show(
     from textkin.fingerprint.model import FingerprintModel
     from textkin.messages import find_sender
 
+    if chart:
+        check_output(chart, [file])
     model = FingerprintModel.load(file)
     if chart and not isinstance(model.scorer, BoostedScorer):
         raise InvalidValue(f"{file} has no feature importances: train it with --preset paper.")

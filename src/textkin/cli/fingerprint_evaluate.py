@@ -9,6 +9,7 @@ import typer
 
 from textkin.cli.fingerprint_options import Chart, Training, naming, read_abbreviations
 from textkin.cli.inputs import Inputs
+from textkin.cli.network import check_output
 from textkin.cli.options import AsJson, grouped
 from textkin.cli.output import note, print_json, print_table, progress_bar, say
 from textkin.errors import InvalidValue
@@ -41,6 +42,8 @@ def evaluate(
     """
     if chart and training.preset != "paper":
         raise InvalidValue("--chart draws the paper's features: add --preset paper.")
+    if chart:
+        check_output(chart, inputs.paths)
     examples = training.examples(inputs)
     with naming(inputs.paths):
         if training.preset == "paper":

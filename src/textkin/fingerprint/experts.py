@@ -25,6 +25,7 @@ _RATIO_SMOOTHING = (4.0, 3.0, 1.0, 1.0, 2.0)
 _VOTE_SMOOTHING = (1.0, 10.0)
 _DISCOUNT = 0.9
 _COST, _RECENCY = 0.5, 1.0
+_BETWEEN_INTERRUPTS = 10_000  # Messages: compiled code does not notice Ctrl-C.
 _MANY = 100_000  # Messages from which two passes of the SVM have to do, not four.
 
 
@@ -98,7 +99,8 @@ class Corpus:
         passes = 4 if len(self.labels) < _MANY else 2
         order = np.concatenate([random.permutation(rows) for _ in range(passes)])
         state = table, np.zeros((len(costs), senders), np.float32), kernels.padded(3, senders)
-        kernels.descend(*self.bags[:2], order, self.labels, scales, costs, *state)
+        for part in np.array_split(order, len(order) // _BETWEEN_INTERRUPTS + 1):
+            kernels.descend(*self.bags[:2], part, self.labels, scales, costs, *state)
         fitted: Array = table[:, 0, :senders] * np.float32(np.sqrt(self.bags.lengths.mean()))
         return fitted
 
@@ -128,7 +130,8 @@ class _Trie(NamedTuple):
                 expected *= _across(uses) / (_across(expected) + 1e-9)
             surprise[level] = (uses + smoothing) / (expected + smoothing)
             liking[level] = inherited * surprise[level]
-        return np.log(surprise)
+        weights: Array = np.log(surprise)
+        return weights
 
     def language_models(self) -> Array:
         """Return weights whose sum over a message is its log-probability under each sender.
@@ -136,7 +139,7 @@ class _Trie(NamedTuple):
         The models are interpolated, with absolute discounting and counts much like Kneser and
         Ney's: a longer n-gram's repeats count for little towards its suffix.
         """
-        weights, chances = np.zeros((2, *self.uses.shape), dtype=np.float32)
+        weights, chances = np.zeros_like(self.uses), np.zeros_like(self.uses)
         for depth, level in enumerate(self.levels):
             counts = self.uses[level]
             if depth + 1 < len(self.levels):

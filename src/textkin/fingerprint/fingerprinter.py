@@ -31,7 +31,7 @@ from textkin.progress import Progress, silent
 from textkin.words.tokens import count_words
 
 _MOST_SENDERS, _MOST_CELLS, _MOST_CHARACTERS = 1000, 250_000_000, 200_000_000
-_CARD_SAMPLE = 8000
+_CARD_SAMPLE, _CARD_SAMPLE_EACH = 8000, 200
 # A sender with eight times the messages starts out twice as likely.
 _PRIOR_POWER = 1 / 3
 
@@ -78,7 +78,8 @@ class Fingerprinter(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         grouped: dict[str, list[str]] = {str(number): [] for number in range(len(senders))}
         for text, number in zip(texts, labels.tolist(), strict=True):
             grouped[str(number)].append(text)
-        cards = style_cards(grouped, sample=_CARD_SAMPLE, words=not self.style_only)
+        each = max(_CARD_SAMPLE // len(senders), _CARD_SAMPLE_EACH)
+        cards = style_cards(grouped, each=each, words=not self.style_only)
         learnt = self._learn(texts, labels, progress)
         self.classes_, self.model_ = classes, FingerprintModel(senders, (*cards.values(),), *learnt)
         return self
@@ -207,7 +208,7 @@ def _labels(texts: list[str], y: Array) -> tuple[Array, Array]:
 
 def _cautions(texts: list[str], labels: Array, senders: Sequence[Label]) -> Iterable[str]:
     sizes = np.bincount(labels)
-    few = [f"{senders[i]} ({sizes[i]})" for i in np.flatnonzero(sizes < FEW_MESSAGES)]
+    few = [f"{name} ({n})" for name, n in zip(senders, sizes, strict=True) if n < FEW_MESSAGES]
     if few:
         yield (
             f"Too few messages for a reliable fingerprint of {some(few)}: "

@@ -1,7 +1,6 @@
 """Weigh the experts' held-out scores into calibrated log-odds."""
 
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 from scipy.optimize import minimize
@@ -37,7 +36,7 @@ class Fusion:
     scaling: Scaling
 
     @classmethod
-    def fit(cls, scores: Array, counted: Array, lengths: Array, labels: Array) -> Self:
+    def fit(cls, scores: Array, counted: Array, lengths: Array, labels: Array) -> "Fusion":
         """Maximise the posterior, given `scores` of shape (experts, messages, senders).
 
         Senders weigh about the same, so the evidence does not favour those who write more.
@@ -55,7 +54,7 @@ class Fusion:
             [_SCALE_SPREAD, _POWER_SPREAD, _MIX_SPREAD, _SENDER_SPREAD, _SENDER_SPREAD], sizes
         )
 
-        def unpack(point: Array) -> Self:
+        def unpack(point: Array) -> "Fusion":
             scale, powers, mix, bias, slope = np.split(point * spreads, np.cumsum(sizes)[:-1])
             return cls(
                 np.exp(scale) * (_USUAL_MIX + mix), Scaling(_USUAL_POWERS + powers, bias, slope)

@@ -12,7 +12,6 @@ from textkin.fingerprint.shapes import EMOJI, clip, shape_of
 from textkin.fingerprint.splits import evenly
 from textkin.words.tokens import tokenize
 
-_FEWEST_SAMPLED = 15
 _MOST_HABITS, _MOST_WORDS = 7, 3
 _TIMES_AS_OFTEN = 1.5
 # Values of G. Thousands of words are tried for each sender, so they need more.
@@ -93,13 +92,12 @@ class _Shapes(dict[int, str]):
 
 
 def style_cards(
-    texts: Mapping[str, Sequence[str]], *, sample: int = 100_000, words: bool = True
+    texts: Mapping[str, Sequence[str]], *, each: int = 1000, words: bool = True
 ) -> dict[str, StyleCard]:
-    """Compare each sender's texts with everyone else's, reading about `sample` texts in all.
+    """Compare each sender's texts with everyone else's, reading at most `each` of one sender's.
 
     A habit is listed only if chance is an unlikely cause, so a card can be empty.
     """
-    each = max(_FEWEST_SAMPLED, sample // max(len(texts), 1))
     samples = {sender: list(map(clip, evenly(own, each))) for sender, own in texts.items()}
     shapes = _Shapes()
     uses = {sender: _count(own, shapes, words) for sender, own in samples.items()}

@@ -23,8 +23,7 @@ def padded(*shape: int) -> Array:
     return zeros[-zeros.ctypes.data % _CACHE_LINE // 4 :][: prod(shape)].reshape(shape)
 
 
-@intrinsic
-def _prefetch(_: Any, base: Any, index: Any) -> Any:
+def _emit_prefetch(_: Any, base: Any, index: Any) -> Any:
     """Start to bring ``base[index]`` into the cache: these loops mostly wait for memory."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
@@ -34,6 +33,9 @@ def _prefetch(_: Any, base: Any, index: Any) -> Any:
         builder.call(prefetch, [address, integer(0), integer(3), integer(1)])
 
     return types.void(base, types.intp), emit
+
+
+_prefetch: Any = intrinsic(_emit_prefetch)
 
 
 @compiled

@@ -44,7 +44,9 @@ def overview(messages: Iterable[Message], senders: Collection[str] | None = None
     texts = texts_by_sender(m for m in messages if wanted is None or m.sender in wanted)
     lengths = [min(len(text), LONGEST) + 20 for own in texts.values() for text in evenly(own, 20)]
     length = sum(lengths) // len(lengths) if lengths else 1
-    cards = style_cards(texts, sample=_CARD_CHARACTERS // length)
+    each = _CARD_CHARACTERS // length // max(len(texts), 1)
+    # In a crowd, up to twice the budget goes on having enough of each sender to say something.
+    cards = style_cards(texts, each=max(each, min(2 * each + 1, _FEWEST_MESSAGES)))
     return Overview(cards, _confusion(texts, _MATRIX_CHARACTERS // length))
 
 

@@ -61,7 +61,9 @@ class _Letters(NamedTuple):
         return np.add.reduceat(codes * self.powers, self.starts)
 
     def are_words(self) -> Array:
-        return _in_word(self.shapes[self.starts]) | (self.shapes[self.starts] == _WIDE)
+        first = self.shapes[self.starts]
+        words: Array = _in_word(first) | (first == _WIDE)
+        return words
 
 
 def streams_of(texts: Sequence[str], common: Array, *, masked: bool = False) -> list[Stream]:

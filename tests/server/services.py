@@ -46,8 +46,8 @@ class Postgres:
         self._process = subprocess.Popen([self._programs / "postgres", *options], **self._as)
         wait_until(self._answers)
 
-    def stop(self, *, crash=False):
-        self._process.send_signal(signal.SIGQUIT if crash else signal.SIGINT)
+    def crash(self):
+        self._process.send_signal(signal.SIGQUIT)
         self._process.wait(60)
 
     def new_database(self):
@@ -83,7 +83,7 @@ def running_postgres():
         try:
             yield postgres
         finally:
-            postgres.stop()
+            postgres.crash()
 
 
 def new_databases(folder, postgres):

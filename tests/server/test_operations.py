@@ -43,6 +43,7 @@ def test_a_server_starts_from_nothing_over_tls_and_stops_gracefully(
 
         mailbox, ann = new_mailbox(), bearer()
         http.put(mailbox, headers=ann)
+        ann["Connection"] = "close"  # An idle httpx does not answer the end of a TLS session.
         poll = pool.submit(http.get, f"{mailbox}/envelopes/1?wait=30", headers=ann)
         assert not wait([poll], 0.5).done
         assert server.stop() == 0
@@ -97,7 +98,7 @@ def test_an_outage_gives_503_and_then_passes(tmp_path, postgres, seed_model, con
         http.put(mailbox, headers=ann)
         poll = pool.submit(http.get, f"{mailbox}/envelopes/1?wait=30", headers=ann, timeout=20)
         assert not wait([poll], 0.2).done
-        postgres.stop(crash=True)
+        postgres.crash()
         try:
             for answer in (poll.result(), http.get("/health"), http.post("/v1/users")):
                 assert refusal(answer) == (503, "unavailable")

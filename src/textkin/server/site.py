@@ -43,8 +43,8 @@ class PublicLexicon:
         if self.size >= MIN_LEXICON_WORDS:
             return None
         return (
-            f"Only {self.size:,} of the model's words can be made public, and a private match needs "
-            f"{MIN_LEXICON_WORDS:,}: build it from a larger corpus, or leave out --model."
+            f"Only {self.size:,} of the model's words can be made public, and a private match "
+            f"needs {MIN_LEXICON_WORDS:,}: build it from a larger corpus, or leave out --model."
         )
 
 

@@ -71,7 +71,7 @@ def run(site: "Site", listener: Listener, listening: socket.socket) -> None:
         access_log=False,
         server_header=False,
         timeout_keep_alive=75,
-        timeout_graceful_shutdown=20,
+        timeout_graceful_shutdown=5,
         timeout_worker_healthcheck=60,
     )
     allow_many_connections()

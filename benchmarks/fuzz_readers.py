@@ -103,6 +103,6 @@ def fuzz(rounds, seed=0):
 
 
 if __name__ == "__main__":
-    outcomes = fuzz(*map(int, sys.argv[1:] or [20_000]))
+    outcomes = fuzz(*map(int, sys.argv[1:] or [10_000]))
     row = [f"{count:,}" for count in (outcomes.total(), outcomes["read"], outcomes["refused"])]
     table(["Damaged inputs", "Read", "Refused with a named error"], [row])

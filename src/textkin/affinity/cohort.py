@@ -67,7 +67,7 @@ class Cohort:
             method=method,
             messages=dict(zip(counts.senders, counts.messages.tolist(), strict=True)),
             words=dict(zip(counts.senders, counts.totals.tolist(), strict=True)),
-            too_little=[counts.senders[row] for row in np.flatnonzero(~enough)],
+            too_little=[counts.senders[row] for row in np.flatnonzero(~enough).tolist()],
             min_words=profile.MIN_WORDS if method == "match" else MIN_WORDS,
         )
 
@@ -99,7 +99,7 @@ def _enough(counts: Counts, model: Model, method: Method) -> Array:
     if method == "match":
         lexicon = model.lexicon.public()
         enough = counts.over(lexicon.positions).sum(axis=1) >= profile.MIN_WORDS
-        for row in np.flatnonzero(enough):
+        for row in np.flatnonzero(enough).tolist():
             enough[row] = profile.in_language_of(counts.bag(row), lexicon)
         return np.asarray(enough)
     enough = counts.totals >= MIN_WORDS

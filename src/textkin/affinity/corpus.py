@@ -5,7 +5,7 @@ import numpy as np
 from textkin.affinity.counts import Counts
 from textkin.affinity.language import identify, stop_words, word_rates
 from textkin.arrays import Array
-from textkin.words.lexicon import RATE_UNIT, Lexicon
+from textkin.words.lexicon import RATE_UNIT, Lexicon, public_frequency
 
 MIN_WORDS = 100
 """The least text from which a sender's rates are taken, or a sender is scored."""
@@ -14,6 +14,8 @@ _LARGEST_LEXICON = 60_000
 # The language at large counts as this many senders. Without it, two people could only be each
 # other's opposites.
 _PRIOR_SENDERS = 4
+# It keeps this much say in the rates of any corpus, so that the corpus's own subjects stand out.
+_PRIOR_SHARE = 0.2
 _STOP_RATE = 2e-3
 
 
@@ -33,21 +35,24 @@ def corpus_lexicon(counts: Counts, language: str) -> tuple[Lexicon, Array]:
     shares = talkers(counts).shares()
     known = word_rates(language)
     prior = np.array([known.get(word, 0.0) for word in counts.words])
-    voices = shares.shape[0] + _PRIOR_SENDERS
-    rates = (shares.sum(axis=0) + _PRIOR_SENDERS * prior) / voices
-    centre = (shares.sqrt().sum(axis=0) + _PRIOR_SENDERS * np.sqrt(prior)) / voices
+    pull = _PRIOR_SENDERS / (shares.shape[0] + _PRIOR_SENDERS)
+    centre = (1 - pull) * shares.sqrt().mean(axis=0) + pull * np.sqrt(prior)
+    pull = max(pull, _PRIOR_SHARE)
+    rates = (1 - pull) * shares.mean(axis=0) + pull * prior
 
     widespread = np.lexsort((-rates, -counts.frequencies))[:_LARGEST_LEXICON]
     order = widespread[np.lexsort((widespread, -rates[widespread]))]
     words = tuple(counts.words[at] for at in order)
-    everyones = (rates > _STOP_RATE) & (counts.frequencies >= max(2, shares.shape[0]))
+    documents = int(np.count_nonzero(counts.totals))
+    # Stop words are published with the lexicon, so those taken from a corpus must be widely used.
+    everyones = (rates > _STOP_RATE) & (counts.frequencies >= public_frequency(documents))
     lexicon = Lexicon(
         language=language,
         words=words,
         rates=tuple(np.ceil(rates[order] * RATE_UNIT).astype(np.int64).tolist()),
         frequencies=tuple(counts.frequencies[order].tolist()),
-        documents=int(np.count_nonzero(counts.totals)),
+        documents=documents,
         stop_words=stop_words(language)
-        or frozenset(counts.words[at] for at in np.flatnonzero(everyones)),
+        or frozenset(counts.words[at] for at in np.flatnonzero(everyones).tolist()),
     )
     return lexicon, centre[order].astype(np.float32)

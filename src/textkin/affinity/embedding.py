@@ -42,7 +42,7 @@ class Embedding:
         rows = np.array([self._rows.get(word, -1) for word in words], dtype=np.intp)
         vectors = np.empty((len(words), self.table.shape[1]), dtype=np.float16)
         vectors[rows >= 0] = self.table[rows[rows >= 0]]
-        unseen = [words[at] for at in np.flatnonzero(rows < 0)]
+        unseen = [words[at] for at in np.flatnonzero(rows < 0).tolist()]
         if unseen and len(self.buckets):
             vectors[rows < 0] = [self._from_ngrams(word) for word in unseen]
         elif unseen:

@@ -71,9 +71,12 @@ class Signatures:
         from textkin.affinity.distance import distance_block, distance_matrix
 
         if others is None:
-            return to_similarity(distance_matrix(self.signatures, workers, progress=progress))
-        block = distance_block(self.signatures, others.signatures, workers, progress=progress)
-        return to_similarity(block)
+            distances = distance_matrix(self.signatures, workers, progress=progress)
+        else:
+            distances = distance_block(
+                self.signatures, others.signatures, workers, progress=progress
+            )
+        return to_similarity(distances)  # type: ignore[arg-type, return-value]
 
     def links(self, first: int, second: int) -> Iterable[Link]:
         """Yield the flows of the transport plan between words that are nearer than by chance."""

@@ -12,10 +12,10 @@ DIMENSIONS = 100
 
 _MOST_SENDERS = 1000
 _COMPARED_WORDS = 15_000
-_IDENTITY_WEIGHT = 0.7
+_IDENTITY_WEIGHT = 0.8
+_LEAD = 10
 # Usage has half its weight at this many senders; among a few it mostly repeats who they are.
 _FEW_SENDERS = 10
-_LEADING_COMPONENTS = 8
 _FEW_USERS = 3
 
 
@@ -42,11 +42,17 @@ def usage_factors(counts: Counts, lexicon: Lexicon) -> Array:
 
 
 def usage_embedding(factors: Array, lexicon: Lexicon) -> Embedding:
-    """Add to each word's usage a part that is its own, so that equal words are nearest."""
-    senders = factors.shape[1] + 1
-    lengths = np.maximum(np.linalg.norm(factors, axis=1, keepdims=True), 1e-9)
+    """Return vectors with a usage part, and a part of their own so that equal words are nearest.
+
+    The axes are made equally long, and axis j is then stretched by 1 + 10/j^1.5: the first few
+    separate groups, and the many others single people.
+    """
+    axes = factors.shape[1]
+    stretch = 1 + _LEAD / np.arange(1, axes + 1, dtype=np.float32) ** 1.5
+    usage = factors * (stretch / np.maximum(np.linalg.norm(factors, axis=0), 0.1))
+    usage /= np.maximum(np.linalg.norm(usage, axis=1, keepdims=True), 1e-9)
     table = _IDENTITY_WEIGHT * identity(lexicon.words, DIMENSIONS)
-    table[:, : factors.shape[1]] += senders / (senders + _FEW_SENDERS) * factors / lengths
+    table[:, :axes] += usage * (lexicon.documents / (lexicon.documents + _FEW_SENDERS))
     return Embedding.of(lexicon.words, table)
 
 
@@ -57,6 +63,6 @@ def salience(factors: Array, lexicon: Lexicon) -> Array:
     axes rather than one person's whim.
     """
     whole = np.maximum(np.linalg.norm(factors, axis=1), 1e-9)
-    leading = np.linalg.norm(factors[:, :_LEADING_COMPONENTS], axis=1)
+    leading = np.linalg.norm(factors[:, : round(lexicon.documents**0.5 / 2)], axis=1)
     users = np.array(lexicon.frequencies)
     return np.asarray((leading / whole + 0.05) * users / (users + _FEW_USERS), dtype=np.float32)

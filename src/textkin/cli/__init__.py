@@ -3,6 +3,8 @@
 Commands import the library inside their bodies, so that ``--help`` starts without NumPy.
 """
 
+import atexit
+import gc
 import sys
 
 from textkin.cli.app import app
@@ -13,6 +15,9 @@ from textkin.errors import TextkinError
 def main() -> None:
     """Run a command, and turn what the user can put right into one sentence."""
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    # Messages make millions of objects and no cycles, so frequent collections only cost time.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     try:
         app(prog_name="textkin")
     except TextkinError as error:

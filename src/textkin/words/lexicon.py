@@ -15,6 +15,11 @@ PUBLIC_SHARE = 0.05
 _FORMAT = SavedFormat("lexicon", 1)
 
 
+def public_frequency(documents: int) -> float:
+    """Return how many of a corpus's senders must use a word before it may be published."""
+    return max(PUBLIC_SENDERS, PUBLIC_SHARE * documents)
+
+
 @dataclass(frozen=True, repr=False)
 class Lexicon:
     """Words, commonest first, with their typical rates and document frequencies.
@@ -50,15 +55,13 @@ class Lexicon:
         """Keep only the words of at least 5 senders and 5% of them, which may be published."""
         if not self.documents:
             return self
-        least = max(PUBLIC_SENDERS, PUBLIC_SHARE * self.documents)
+        least = public_frequency(self.documents)
         kept = [at for at, frequency in enumerate(self.frequencies) if frequency >= least]
-        words = tuple(self.words[at] for at in kept)
         return replace(
             self,
-            words=words,
+            words=tuple(self.words[at] for at in kept),
             rates=tuple(self.rates[at] for at in kept),
             frequencies=tuple(self.frequencies[at] for at in kept),
-            stop_words=self.stop_words.intersection(words),
         )
 
     def to_bytes(self) -> bytes:

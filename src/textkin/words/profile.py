@@ -7,7 +7,6 @@ from functools import lru_cache
 
 from textkin.errors import TextkinError, TooLittleText
 from textkin.words.lexicon import RATE_UNIT, Lexicon
-from textkin.words.percentiles import reading as reading
 
 BUCKETS = 2048
 WORD_BUCKETS = BUCKETS - 1
@@ -16,7 +15,7 @@ MIN_WORDS = 300
 DAMPING = 3
 """Added to a word's count and to its expected count, so that one chance use says little."""
 
-_LARGEST_VALUE = 1.5
+_LARGEST_VALUE = 2
 _VALUE_UNIT = 4096
 
 
@@ -69,13 +68,14 @@ def in_language_of(bag: Mapping[str, int], lexicon: Lexicon) -> bool:
 def word_values(bag: Mapping[str, int], lexicon: Lexicon) -> list[int]:
     """Return log((count + 3) / (expected + 3)) for each word of the lexicon, in fixed point.
 
-    Values are capped, so that no single word decides a score.
+    Values are capped, so that no single word decides a score, and negative ones are halved: the
+    words that someone avoids say less about them than the words they use.
     """
     per_rate = known_words(bag, lexicon) / RATE_UNIT
 
     def value(count: int, rate: int) -> int:
         ratio = math.log((count + DAMPING) / (rate * per_rate + DAMPING))
-        return round(_VALUE_UNIT * max(-_LARGEST_VALUE, min(ratio, _LARGEST_VALUE)))
+        return round(_VALUE_UNIT * (min(ratio, _LARGEST_VALUE) if ratio > 0 else ratio / 2))
 
     unused = {rate: value(0, rate) for rate in lexicon.distinct_rates}
     values = list(map(unused.__getitem__, lexicon.rates))
@@ -110,7 +110,7 @@ def anchor(words: int, lexicon: Lexicon) -> float:
     """
     if lexicon.documents:
         return 0.0
-    return max(0.0, 0.52 - 0.1 * math.log(max(words, MIN_WORDS) / 1000))
+    return max(0.0, 0.45 - 0.085 * math.log(max(words, MIN_WORDS) / 1000))
 
 
 def quantise(sums: Sequence[int], anchor: float) -> list[int]:

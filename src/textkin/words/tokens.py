@@ -9,7 +9,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from textkin.words.alphabet import DIGITS, LETTERS
 
@@ -83,11 +83,8 @@ def tokenize(text: str) -> list[str]:
 
 def count_words(texts: Iterable[str]) -> Counter[str]:
     """Return the bag of words of some texts."""
-    seen: Counter[str] = Counter()
-    for text in texts:
-        seen.update(chunks(text))
     bag: Counter[str] = Counter()
-    for chunk, count in seen.items():
+    for chunk, count in Counter(chain.from_iterable(map(chunks, texts))).items():
         for word in words_of_chunk(chunk):
             bag[word] += count
     return bag

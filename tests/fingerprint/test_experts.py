@@ -35,7 +35,7 @@ def test_bags_count_each_ngram(texts):
     characters = family.levels[0][-1].stop
     assert characters == len(set().union(*map(ngrams, texts)))
     for i, text in enumerate(texts):
-        grams, uses = (column[bags.starts[i] : bags.starts[i + 1]] for column in bags[1:3])
+        grams, uses = bags.unpack(slice(*bags.starts[i : i + 2]))
         assert sorted(uses[grams < characters]) == sorted(ngrams(text).values())
         assert uses.sum() == bags.sizes[i]
 
@@ -55,8 +55,8 @@ def test_language_model_weights_sum_to_a_distribution():
     size = family.levels[0][-1].stop
 
     def uses(text):
-        bags = vocabulary.bags([text])
-        return np.bincount(bags.grams, bags.uses, len(vocabulary.keys))[:size].astype(np.float32)
+        entries = vocabulary.bags([text]).unpack(slice(None))
+        return np.bincount(*entries, len(vocabulary.keys))[:size].astype(np.float32)
 
     counts = sum(map(uses, texts))[:, None]
     trie = _Trie(counts, family.levels[0], family.prefix[:size], family.suffix[:size])
@@ -77,7 +77,7 @@ def test_the_svm_reaches_the_primal_optimum():
     table[:, 1, :3] = random.uniform(0.2, 2, (12, 3))
     order = np.concatenate([random.permutation(40) for _ in range(400)])
     state = table, np.zeros((40, 3), np.float32), kernels.padded(3, 3)
-    kernels.descend(starts, grams, order, labels, scales, costs, *state)
+    kernels.descend(starts, grams << kernels.USE_BITS, order, labels, scales, costs, *state)
 
     def primal(weights):
         margins = np.where(labels == 2, 1, -1) * (scales * (holds @ weights) - 1)

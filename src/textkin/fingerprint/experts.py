@@ -51,7 +51,7 @@ class Corpus:
         """Learn from some rows; return which n-grams they have enough of, and the opinions."""
         shape = (2, len(self.family.prefix), self.labels.max() + 1)
         counts = np.zeros(shape, dtype=np.float32)
-        kernels.count(*self.bags[:3], rows, self.labels, counts)
+        kernels.count(*self.bags[:2], rows, self.labels, counts)
         # The vocabulary comes from all rows: forget what only the others put there.
         known = counts[EACH_USE].sum(axis=1) >= self.fewest
         counts[:, ~known] = 0

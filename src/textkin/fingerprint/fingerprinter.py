@@ -24,20 +24,21 @@ from textkin.fingerprint.habits import style_cards
 from textkin.fingerprint.model import FEW_MESSAGES, Clue, FingerprintModel, Label, Verdict
 from textkin.fingerprint.scorer import Scorer
 from textkin.fingerprint.shapes import LONGEST, clip
-from textkin.fingerprint.splits import evenly, first_copies
+from textkin.fingerprint.splits import ages, evenly, first_copies
 from textkin.fingerprint.tasks import some
 from textkin.fingerprint.training import train
 from textkin.progress import Progress, silent
 from textkin.words.tokens import count_words
 
-_MOST_SENDERS, _MOST_CELLS, _MOST_CHARACTERS = 1000, 250_000_000, 200_000_000
+_MOST_SENDERS, _MOST_CELLS, _MOST_CHARACTERS = 1000, 250_000_000, 80_000_000
+_ALWAYS_KEPT = 100
 _CARD_SAMPLE, _CARD_SAMPLE_EACH = 8000, 200
 # A sender with eight times the messages starts out twice as likely.
 _PRIOR_POWER = 1 / 3
 
 
 class WeakFingerprint(UserWarning):
-    """A sender has too few messages, or shares many of them with another sender."""
+    """A sender has too few messages or shares many with another, or old ones are left out."""
 
 
 class Fingerprinter(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -80,7 +81,7 @@ class Fingerprinter(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             grouped[str(number)].append(text)
         each = max(_CARD_SAMPLE // len(senders), _CARD_SAMPLE_EACH)
         cards = style_cards(grouped, each=each, words=not self.style_only)
-        learnt = self._learn(texts, labels, progress)
+        learnt = self._learn(*_latest(texts, labels), progress)
         self.classes_, self.model_ = classes, FingerprintModel(senders, (*cards.values(),), *learnt)
         return self
 
@@ -194,16 +195,24 @@ def _labels(texts: list[str], y: Array) -> tuple[Array, Array]:
     classes, labels = np.unique(y, return_inverse=True)
     if len(classes) < 2:
         raise TooLittleText("A fingerprint sets one sender apart from others: give two or more.")
-    if (
-        len(classes) > _MOST_SENDERS
-        or len(classes) * len(texts) > _MOST_CELLS
-        or sum(min(len(text), LONGEST) for text in texts) > _MOST_CHARACTERS
-    ):
+    if len(classes) > _MOST_SENDERS or len(classes) * len(texts) > _MOST_CELLS:
         raise InvalidValue(
             f"{len(texts):,} messages from {len(classes):,} senders are too many for one model: "
             "keep fewer senders (--top) or fewer messages."
         )
     return classes, labels
+
+
+def _latest(texts: list[str], labels: Array) -> tuple[list[str], Array]:
+    """Bound memory, which grows with the text, by dropping each sender's oldest messages."""
+    share = _MOST_CHARACTERS / (sum(min(len(text), LONGEST) for text in texts) + 1)
+    if share >= 1:
+        return texts, labels
+    shares = np.maximum(share, _ALWAYS_KEPT / np.bincount(labels))
+    kept = np.flatnonzero(ages(labels) > 1 - shares[labels])
+    caution = f"There is more text than one model takes: using each sender's latest {share:.0%}."
+    warnings.warn(caution, WeakFingerprint, stacklevel=3)
+    return [texts[i] for i in kept], labels[kept]
 
 
 def _cautions(texts: list[str], labels: Array, senders: Sequence[Label]) -> Iterable[str]:

@@ -12,6 +12,10 @@ from textkin.affinity.jit import compiled
 from textkin.affinity.lanes import LANES, load, pointer, store
 from textkin.arrays import Array
 
+USE_BITS = 10
+"""An entry of a bag is an n-gram's position, then this many bits for its number of uses."""
+
+USE_MASK = (1 << USE_BITS) - 1
 _AHEAD = 16  # N-grams between asking memory for a row and needing it.
 _CACHE_LINE = 64
 
@@ -65,9 +69,7 @@ def find(keys: Array, known: Array, slots: Array, grams: Array) -> None:
 
 
 @compiled
-def tally(
-    found: Array, spans: Array, starts: Array, grams: Array, uses: Array, seen: Array
-) -> None:
+def tally(found: Array, spans: Array, starts: Array, entries: Array, seen: Array) -> None:
     """List each message's distinct n-grams, which lie in one of its `spans` for each length.
 
     `seen` is 1,024 zeros, more than a span has: a hash table of where an n-gram was listed.
@@ -81,36 +83,34 @@ def tally(
                 if gram < 0:
                     continue
                 slot = gram & 1023
-                while seen[slot] > first and grams[seen[slot] - 1] != gram:
+                while seen[slot] > first and entries[seen[slot] - 1] >> USE_BITS != gram:
                     slot = (slot + 1) & 1023
                 if seen[slot] > first:
-                    uses[seen[slot] - 1] += 1
+                    entries[seen[slot] - 1] += 1
                 else:
-                    grams[end], uses[end] = gram, 1
+                    entries[end] = gram << USE_BITS | 1
                     end += 1
                     seen[slot] = end
         starts[message + 1] = end
 
 
 @compiled
-def count(
-    starts: Array, grams: Array, uses: Array, rows: Array, labels: Array, counts: Array
-) -> None:
+def count(starts: Array, entries: Array, rows: Array, labels: Array, counts: Array) -> None:
     """Count, by n-gram and sender, the messages that hold it and then its uses."""
     cells, senders, half = pointer(counts), counts.shape[2], counts.size // 2
     for row in rows:
         for i in range(starts[row], starts[row + 1]):
-            soon = grams[min(i + 2 * _AHEAD, len(grams) - 1)] * senders + labels[row]
+            coming = entries[min(i + 2 * _AHEAD, len(entries) - 1)] >> USE_BITS
+            soon = coming * senders + labels[row]
             _prefetch(cells, soon)
             _prefetch(cells, soon + half)
-            cells[grams[i] * senders + labels[row]] += 1
-            cells[grams[i] * senders + labels[row] + half] += uses[i]
+            at = (entries[i] >> USE_BITS) * senders + labels[row]
+            cells[at] += 1
+            cells[at + half] += entries[i] & USE_MASK
 
 
 @compiled
-def total(
-    starts: Array, grams: Array, uses: Array, table: Array, sums: Array, known: Array
-) -> None:
+def total(starts: Array, entries: Array, table: Array, sums: Array, known: Array) -> None:
     """Sum each message's rows, of ``table[:, 0]`` once and of 1 for each use, and count the uses.
 
     `table` and `sums` are `padded`.
@@ -118,18 +118,20 @@ def total(
     weights, out, width = pointer(table), pointer(sums), table.shape[2]
     for row in range(len(known)):
         for i in range(starts[row], starts[row + 1]):
-            known[row] += uses[i]
-            at, soon = 2 * width * grams[i], 2 * width * grams[min(i + _AHEAD, len(grams) - 1)]
+            uses = entries[i] & USE_MASK
+            known[row] += uses
+            at = 2 * width * (entries[i] >> USE_BITS)
+            soon = 2 * width * (entries[min(i + _AHEAD, len(entries) - 1)] >> USE_BITS)
             for lane in range(0, 2 * width, LANES):
                 _prefetch(weights, soon + lane)
-                times, to = np.float32(1 if lane < width else uses[i]), 2 * width * row + lane
+                times, to = np.float32(1 if lane < width else uses), 2 * width * row + lane
                 store(out, to, load(out, to) + times * load(weights, at + lane))
 
 
 @compiled
 def descend(
     starts: Array,
-    grams: Array,
+    entries: Array,
     order: Array,
     labels: Array,
     scales: Array,
@@ -148,7 +150,8 @@ def descend(
     cells, sums, width = pointer(table), pointer(work), table.shape[2]
     for row in order:
         for i in range(starts[row], starts[row + 1]):
-            at, soon = 2 * width * grams[i], 2 * width * grams[min(i + _AHEAD, len(grams) - 1)]
+            at = 2 * width * (entries[i] >> USE_BITS)
+            soon = 2 * width * (entries[min(i + _AHEAD, len(entries) - 1)] >> USE_BITS)
             for lane in range(0, 2 * width, LANES):
                 _prefetch(cells, soon + lane)
                 store(sums, lane, load(sums, lane) + load(cells, at + lane))
@@ -161,7 +164,7 @@ def descend(
             work[2, sender] = (duals[row, sender] - dual) * sign * scale
             work[0, sender] = work[1, sender] = 0
         for i in range(starts[row], starts[row + 1]):
-            at = 2 * width * grams[i]
+            at = 2 * width * (entries[i] >> USE_BITS)
             for lane in range(0, width, LANES):
                 change = load(sums, 2 * width + lane) * load(cells, at + width + lane)
                 store(cells, at + lane, load(cells, at + lane) + change)

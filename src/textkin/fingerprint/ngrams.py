@@ -12,21 +12,28 @@ from textkin.arrays import Array
 from textkin.fingerprint import kernels
 from textkin.fingerprint.streams import ORDERS, Stream, streams_of
 
+MOST_GRAMS = 1_000_000
+"""The size of the largest vocabulary, whose positions still fit in an entry."""
+
 _EARLIER = np.array([[earlier] for order in ORDERS.values() for earlier in range(order)])
 _CHUNK = 512  # Messages whose working arrays fit in the processor's cache.
 
 
 class Bags(NamedTuple):
-    """Message i holds the known n-grams ``grams[starts[i]:starts[i + 1]]``, each `uses` times.
+    """Message i has an entry for each known n-gram in ``entries[starts[i]:starts[i + 1]]``.
 
     It has `lengths` characters, its two marks included, and `sizes` n-grams, known or not.
     """
 
     starts: Array
-    grams: Array
-    uses: Array
+    entries: Array
     lengths: Array
     sizes: Array
+
+    def unpack(self, positions: Array | slice) -> tuple[Array, Array]:
+        """Return the n-grams and the numbers of uses in some entries."""
+        entries = self.entries[positions]
+        return entries >> kernels.USE_BITS, entries & kernels.USE_MASK
 
 
 class Family(NamedTuple):
@@ -82,10 +89,10 @@ class Vocabulary:
         spans = np.array([stream.bounds for stream in streams for _ in range(ORDERS[stream.name])])
         spans[1:] += np.cumsum(spans[:-1, -1:], axis=0)
         starts, seen = np.zeros(len(texts) + 1, np.int64), np.zeros(1024, np.int64)
-        grams, uses = np.empty_like(found), np.empty(len(found), np.uint16)
-        kernels.tally(found, spans, starts, grams, uses, seen)
+        entries = np.empty_like(found)
+        kernels.tally(found, spans, starts, entries, seen)
         sizes = np.maximum(np.diff(spans) - _EARLIER, 0).sum(axis=0)
-        return Bags(starts, grams[: starts[-1]], uses[: starts[-1]], np.diff(spans[0]), sizes)
+        return Bags(starts, entries[: starts[-1]], np.diff(spans[0]), sizes)
 
     @cached_property
     def _slots(self) -> Array:

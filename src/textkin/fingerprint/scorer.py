@@ -9,7 +9,7 @@ import numpy as np
 
 from textkin.arrays import Array
 from textkin.fingerprint import kernels
-from textkin.fingerprint.ngrams import Vocabulary
+from textkin.fingerprint.ngrams import MOST_GRAMS, Vocabulary
 from textkin.fingerprint.scaling import Scaling
 from textkin.fingerprint.shapes import clip
 
@@ -45,7 +45,7 @@ class Scorer:
         senders = self.table.shape[2]
         sums = kernels.padded(len(texts), 2, senders)
         known = np.zeros(len(texts), dtype=np.int64)
-        kernels.total(*bags[:3], self._rows, sums, known)
+        kernels.total(*bags[:2], self._rows, sums, known)
         scaled = sums.swapaxes(0, 1)[..., :senders] / np.sqrt(bags.lengths)[:, None]
         return Scores(self.scaling.evidence(scaled, bags.lengths), bags.lengths, known / bags.sizes)
 
@@ -70,7 +70,12 @@ class Scorer:
         keys, common = (arrays[name].astype(np.uint64).ravel() for name in ("keys", "common"))
         scaling = Scaling(*(arrays[name] for name in Scaling._fields))
         shapes = [array.shape for array in (arrays["table"], *scaling)]
-        if shapes != [(len(keys), 2, senders), (2,), (senders,), (senders,)]:
+        if len(keys) > MOST_GRAMS or shapes != [
+            (len(keys), 2, senders),
+            (2,),
+            (senders,),
+            (senders,),
+        ]:
             raise ValueError("The arrays do not fit together.")
         vocabulary = Vocabulary(keys, common, bool(settings["style_only"]))
         return cls(vocabulary, arrays["table"], scaling)

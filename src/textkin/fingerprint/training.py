@@ -9,7 +9,7 @@ from scipy.sparse import csc_array, csr_array
 from textkin.arrays import Array
 from textkin.fingerprint.experts import EACH_USE, Corpus
 from textkin.fingerprint.fusion import Fusion
-from textkin.fingerprint.ngrams import Bags, Vocabulary
+from textkin.fingerprint.ngrams import MOST_GRAMS, Bags, Vocabulary
 from textkin.fingerprint.scorer import Scorer, Scores
 from textkin.fingerprint.shapes import clip
 from textkin.fingerprint.splits import ages, evenly, first_copies
@@ -19,7 +19,7 @@ from textkin.progress import Progress
 _FOLDS = 5
 _ENOUGH_HELD_OUT = 5000
 _MOST_HELD_OUT_CELLS = 1_000_000  # Messages times senders.
-_MOST_GRAMS, _MOST_CELLS = 1_000_000, 24_000_000  # Cells are n-grams times senders.
+_MOST_CELLS = 16_000_000  # N-grams times senders.
 _VOCABULARY_CHARACTERS = 8_000_000
 _SMALL_CORPUS = 200_000  # Characters below which even an n-gram seen once is worth keeping.
 _CHANCE_REPEAT = 20  # Characters up to which people send the same text without copying it.
@@ -83,7 +83,7 @@ def _corpus(
         common,
         masked=masked,
         fewest=fewest,
-        most=min(_MOST_GRAMS, _MOST_CELLS // (labels.max() + 1)),
+        most=min(MOST_GRAMS, _MOST_CELLS // (labels.max() + 1)),
     )
     return vocabulary, Corpus(vocabulary.bags(texts), family, labels, ages(labels), fewest)
 
@@ -133,5 +133,5 @@ def _matrix(bags: Bags, rows: Array, grams: int) -> csc_array:
     sizes = bags.starts[rows + 1] - bags.starts[rows]
     starts = np.concatenate([[0], np.cumsum(sizes)])
     entries = np.arange(starts[-1]) + np.repeat(bags.starts[rows] - starts[:-1], sizes)
-    uses = bags.uses[entries].astype(np.float32)
-    return csr_array((uses, bags.grams[entries], starts), shape=(len(rows), grams)).tocsc()
+    columns, uses = bags.unpack(entries)
+    return csr_array((uses.astype(np.float32), columns, starts), shape=(len(rows), grams)).tocsc()

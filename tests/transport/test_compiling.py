@@ -16,9 +16,10 @@ from textkin.affinity.lanes import LANES
 
 SCRIPT = """
 import json, sys
+from unittest.mock import patch
 import numpy as np
 import textkin
-from textkin.affinity import lanes, solver
+from textkin.affinity import distance, lanes, solver
 
 random = np.random.default_rng(0)
 words = random.normal(size=(90, 37))
@@ -26,8 +27,14 @@ signatures = [
     textkin.Signature(words[random.integers(0, pool, k)], random.integers(1, 4, k))
     for k in (1, 3, 8, 33, 70, 150, 290) for pool in (5, 90)
 ]
+
+def solve_over(junk):
+    with patch.object(distance, "workspace", lambda *s: np.full_like(solver.workspace(*s), junk)):
+        return textkin.distance_matrix(signatures).tolist()
+
+assert solve_over(0) == solve_over(np.nan) == solve_over(1e9), "read memory that it had not written"
 found = {
-    "matrix": textkin.distance_matrix(signatures).tolist(),
+    "matrix": solve_over(0),
     "lanes": lanes.LANES,
     "compiled": len(solver.solve_tile.stats.cache_misses),
     "scipy": "scipy.linalg" in sys.modules,

@@ -34,7 +34,8 @@ def write_gibbs(side: Side, other: Side, temperature: float) -> None:
     """Fill in a side's kernel, keeping it clear of the tiny floats that slow processors down."""
     cost, stride, potential = side.cost, side.stride, side.potential
     gain = spread(1 / temperature)
-    for i in range(0, (side.size + 7) & -8, 2):
+    lines = (side.size + 7) & -8  # `rescale` takes eight at a time.
+    for i in range(0, lines, 2):
         a, b = min(i, side.size - 1), min(i + 1, side.size - 1)
         ua, ub = potential[a], potential[b]
         for j in range(0, other.size, LANES):
@@ -42,8 +43,8 @@ def write_gibbs(side: Side, other: Side, temperature: float) -> None:
             first = rough_exp2(max((v + ua - load(cost, a * stride + j)) * gain, -60.0))
             second = rough_exp2(max((v + ub - load(cost, b * stride + j)) * gain, -60.0))
             store(side.gibbs, (i >> 1) * stride + j, pair_up(first, second))
-    for i in range(0, side.size, LANES):
-        store(side.scaling, i, load(side.weight, i))
+    for i in range(0, lines, LANES):
+        store(side.scaling, i, load_until(side.weight, i, side.size, 0.0))
 
 
 @kernel

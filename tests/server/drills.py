@@ -16,6 +16,7 @@ from contextlib import closing
 from sqlalchemy import select
 
 from tests.server.people import bearer, miscounts, new_mailbox
+from tests.servers import wait_until
 from textkin.match.channel import ENVELOPE_SIZES
 from textkin.server import accounts, tables
 from textkin.server.tokens import hashed
@@ -126,12 +127,20 @@ class _Writer:
 def crashes(server, database, times):
     """SIGKILL a paper server under four writers, restart it and audit it, `times` over."""
     writers, chance, tally = [_Writer(seed) for seed in range(4)], random.Random(0), Counter()
+
+    def acknowledged():
+        return sum(writer.acknowledged for writer in writers)
+
     for _ in range(times):
+        warm = acknowledged() + 24
         with ThreadPoolExecutor(len(writers)) as pool:
             running = [pool.submit(w.write_until_cut_off, server.port) for w in writers]
-            time.sleep(chance.uniform(0.2, 0.4))
-            killed = time.perf_counter()
-            server.kill()
+            try:
+                wait_until(lambda warm=warm: acknowledged() >= warm)
+                time.sleep(chance.uniform(0, 0.1))
+            finally:
+                killed = time.perf_counter()
+                server.kill()
             for writing in running:
                 writing.result()
         tally["mid_write"] += any(writer.last_began < killed for writer in writers)
@@ -143,7 +152,7 @@ def crashes(server, database, times):
             envelopes = {row.mailbox: hashed(row.body) for row in rows}
             tally["miscounts"] += miscounts(connection)
         tally["lost"] += sum(writer.losses(vocabularies, envelopes) for writer in writers)
-    tally["acknowledged"] = sum(writer.acknowledged for writer in writers)
+    tally["acknowledged"] = acknowledged()
     return tally
 
 

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 import pytest
 
 from benchmarks import exports
-from textkin.messages import Summary, read
+from textkin.messages import Summary, UnreadableInput, read
 from textkin.messages.apps import sms_xml
 
 
@@ -26,6 +26,17 @@ def test_the_papers_relabelled_types(write):
     assert [(m.text, m.own) for m in messages] == [("in", False), ("out", True)]
     assert "types 0 and 1" in str(summary)
     assert not read(write("b.xml", backup(sms(1, "in"))))[0].own
+
+
+def test_numbers_are_one_person_only_if_they_differ_in_their_prefix(write):
+    numbers = "+12025550142", "(202) 555-0142", "+13125550142", "+33612345678", "06 12 34 56 78"
+    messages = read(write("a.xml", backup(*(sms(1, "a", n, "null") for n in numbers))))
+    assert [numbers.index(m.sender) for m in messages] == [0, 0, 2, 3, 3]
+
+
+def test_a_database_cut_in_its_last_page_is_refused(cases, write):
+    with pytest.raises(UnreadableInput, match="cut off"):
+        read(write("chat.db", (cases / "imessage_attributed_body.db").read_bytes()[:-200]))
 
 
 def test_a_group_mms_is_by_its_from_address(write):
@@ -104,6 +115,28 @@ def test_the_owners_namesake_is_numbered_for_analysis(cases):
     }
 
 
+def test_the_owners_namesake_stays_apart_after_a_round_trip(cases, cli, write):
+    path = cases / "tg_full_export.json"
+    printed = cli("read", path).stdout
+    again = write("again.jsonl", printed)
+    assert read(again, owner_apart=True) == read(path, owner_apart=True)
+    assert cli("read", again).stdout == printed
+    assert cli("read", again, "--me", "mirela").stdout.count('"own": true') == 3
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_an_edit_between_two_exports_counts_once_with_its_final_text(write, step):
+    old = write("old.json", telegram((0, 1, "Al", "hi"), (5, 1, "Al", "at 6")))
+    new = write("new.json", telegram((0, 1, "Al", "hi"), (5, 1, "Al", "at 7"), (9, 2, "Bo", "k")))
+    assert [m.text for m in read([old, new][::step])] == ["hi", "at 7", "k"]
+
+
+def test_exports_that_meet_within_a_second_lose_nothing(write):
+    a, b, c = ((0, 1, "Al", text) for text in "abc")
+    assert len(read(write("1.json", telegram(a, b)), write("2.json", telegram(b, c)))) == 3
+    assert len(read(write("1.json", telegram(a)), write("2.json", telegram(c)))) == 2
+
+
 def test_telegrams_unquoted_document_id(write):
     text = """{"type": "private_group", "id": 1, "messages": [{"type": "message", "from": "A",
         "from_id": "user1", "date_unixtime": "1", "text": ["hi ", {"type": "custom_emoji",
@@ -140,6 +173,16 @@ def test_the_owner_is_in_every_thread_or_in_another_zips_profile(write):
     profile = {"profile_user": [{"string_map_data": {"Name": {"value": "Ann"}}}]}
     zips = write("1.zip", {"inbox/soup/message_1.json": one}), write("2.zip", {"me.json": profile})
     assert [m.own for m in read(*zips)] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("part", "cause"), [("", "is empty"), ('{"participants": [{', "is cut off")]
+)
+def test_a_part_cut_before_its_messages_is_named(write, part, cause):
+    files = {"t/message_1.json": thread("T", ["Ann"], ("Ann", "a")), "t/message_2.json": part}
+    summary = Summary()
+    read(write("a.zip", files), summary=summary)
+    assert f"message_2.json {cause}" in str(summary)
 
 
 def test_a_long_post_is_read_whole(write):

@@ -58,6 +58,7 @@ def test_tables_as_people_save_them(write, content):
         "2024-03-14T23:05:00+02:00",
         "Thu Mar 14 21:05:00 +0000 2024",
         "Thu, 14 Mar 2024 16:05:00 -0500",
+        "20240314210500",
         "1710450300",
         "1710450300000",
     ],
@@ -105,6 +106,13 @@ def test_a_folder_with_a_file_for_each_sender(write):
     write("people/Zoe\u0308.txt", "\ufeffhi\r\n\r\n<#> ok\r\n")
     folder = write("people/Bo.TXT", "yo").parent
     assert [m[:2] for m in read(folder)] == [("Bo", "yo"), ("Zoë", "hi"), ("Zoë", "<#> ok")]
+
+
+def test_text_files_beside_a_table_are_not_passed_over_in_silence(write):
+    summary = Summary()
+    files = {"a.txt": "hi", "b.txt": "yo", "people.csv": "name,comment\na,keen"}
+    read(write("a.zip", files), summary=summary)
+    assert "passed over for people.csv" in str(summary)
 
 
 def test_the_chinese_nus_corpus(data):

@@ -20,6 +20,8 @@ REFUSALS = [
     ("a.txt", CHAT.encode("utf-16"), "not UTF-8"),
     ("a.csv", "sender,text\nAnn,secret café!\n".encode("cp1252"), "not UTF-8"),
     ("a.csv", 'sender,text\nAnn,"secret', "cut off"),
+    ("a.csv", "sender,text,time\nAnn,a,2024-03-14\nAnn,secret", "cut off in line 3"),
+    ("a.txt", "14/03/2024, 21:05 - Messages and ca", "may be cut off"),
     ("a.csv", "sender,text\nAnn,secret, more\n", "more cells at line 2"),
     ("a.jsonl", ROW * 3000 + ROW[:-4], "cut off or is not valid JSON at line 3,001"),
     ("a.jsonl.gz", gzip.compress(ROW.encode() * 9)[:-12], "cut off"),

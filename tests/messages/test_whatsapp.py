@@ -83,6 +83,8 @@ def test_a_chat_reads_back_in_each_header_shape(tmp_path_factory, shape, chat, e
         ("<Video note omitted>", None),
         ("<MÍDIA OCULTA>\nolha isso", "olha isso"),
         ("<Media omitted>\nplan.pdf", None),
+        ("<Media omitted>\nfrom example.com", "from example.com"),
+        ("\nPOLL:\nWhen?\nOPTION: today (2 votes)", None),
         ("IMG-20240517-WA0004.jpg (soubor přiložen)\nhezké", "hezké"),
         ("tides.pdf (file attached)\nTide table", None),
         ("ENCUESTA:\n¿Cuándo?\nOPCIÓN: hoy (2 votos)", None),
@@ -94,6 +96,7 @@ def test_a_chat_reads_back_in_each_header_shape(tmp_path_factory, shape, chat, e
         ("<b>hi there</b>", ...),
         ("see notes.txt (the new one)", ...),
         ("TODO:\nmilk\neggs (a dozen)", ...),
+        ("PLAN:\nleave at 6\nPS: bring food (please)", ...),
         ("image omitted", ...),
         ("\u200fمرحبا", ...),
         ("we are at https://maps.google.com/?q=48.1,11.5", ...),
@@ -177,10 +180,35 @@ def test_one_greeting_sent_to_two_people_counts_twice(write):
 
 
 def test_a_chat_that_was_sent_in_the_chat_is_not_read(write):
-    chat = lines((1, "Ann: old.txt (file attached)\nold.txt"), (2, "Bo: thanks"))
+    sent = [(1, f"Ann: {name} (file attached)\n{name}") for name in ("old.txt", "list.csv")]
+    chat = lines(*sent, (2, "Bo: thanks"))
     files = {"WhatsApp Chat mit Bo.txt": chat, "old.txt": lines((5, "Cy: secret"))}
     files["list.csv"] = "name,comment\nDee,milk\n"
-    assert [(m.text, m.conversation) for m in read(write("a.zip", files))] == [("thanks", "Bo")]
+    folder = [write(f"unzipped/{name}", text) for name, text in files.items()].pop().parent
+    for path in (write("a.zip", files), folder):
+        assert [(m.text, m.conversation) for m in read(path)] == [("thanks", "Bo")]
+
+
+def test_a_zip_of_several_exports_loses_none_but_a_zip_that_was_sent(write):
+    def iphone(text):
+        return write("i.zip", {"_chat.txt": f"[14/03/2024, 09:00:00] Cy: {text}\r\n"}).read_bytes()
+
+    files = {"Bo.txt": lines((1, "Bo: a"), (2, "Bo: \u200esent.zip (file attached)"))}
+    files |= {"Cy.zip": iphone("b"), "sent.zip": iphone("no"), "study/x.csv": "sender,text\nDee,c"}
+    assert sorted(message.text for message in read(write("all.zip", files))) == ["a", "b", "c"]
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_message_edited_between_two_exports_counts_once(write, step):
+    start = (1, "Ann: hi"), (1, "Bo: yo"), (2, "Ann: ok")
+    old = write("old.txt", lines(*start, (2, "Ann: at 6")))
+    new = write("new.txt", lines(*start, (2, "Ann: at 7 <This message was edited>"), (3, "Bo: k")))
+    assert [m.text for m in read([old, new][::step])] == ["hi", "yo", "ok", "at 7", "k"]
+
+
+def test_a_colon_in_a_finnish_notice(write):
+    chat = lines((1, "Ann loi ryhmän ”Matka: 2024”"), (2, "Ann: hei"))
+    assert [m[:2] for m in read(write("chat.txt", chat))] == [("Ann", "hei")]
 
 
 def test_a_file_cut_in_a_header_says_so(write):

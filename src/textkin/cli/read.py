@@ -3,7 +3,7 @@
 import json
 import re
 import sys
-from itertools import islice
+from itertools import islice, repeat
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -42,22 +42,24 @@ def read(
     summary = Summary()
     with progress_bar() as progress:
         options = inputs.options(summary, silent if sys.stdout.isatty() else progress)
-        options["owner_apart"] = False  # Each line says whether it is the owner's.
         messages = stream(inputs.paths, **options)
         if me is not None:
             messages = iter(own_messages(messages, me))
-        while lines := "".join(map(_line, islice(messages, 1000))):
+        while lines := "".join(map(_line, islice(messages, 1000), repeat(summary.namesakes))):
             sys.stdout.write(_UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", lines))
         sys.stdout.flush()
     note(str(summary))
 
 
-def _line(message: "Message") -> str:
+def _line(message: "Message", namesakes: dict[str, str]) -> str:
     """Spell a message as `json.dumps` would, in a third of the time."""
     sender, text, time, conversation, own, address = message
     stamp = f'"{time.isoformat().replace("+00:00", "Z")}"' if time else "null"
     place = _quote(conversation) if conversation else "null"
     more = f', "address": {_quote(address)}' if address else ""
+    if own is False and sender in namesakes:
+        more += f', "numbered_sender": {_quote(sender)}'
+        sender = namesakes[sender]
     return (
         f'{{"sender": {_quote(sender)}, "text": {_quote(text)}, "time": {stamp}, '
         f'"conversation": {place}, "own": {_TRUTH[own]}{more}}}\n'

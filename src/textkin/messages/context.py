@@ -123,4 +123,6 @@ class Context:
         """
         if name and not self.owner_apart:
             return self.people.given.setdefault(key, name)
+        if name:
+            self.summary.namesakes[f"{name} (2)"] = name
         return self.people(key, name or UNNAMED_OWNER)

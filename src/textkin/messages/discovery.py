@@ -8,13 +8,12 @@ from pathlib import Path, PurePath
 
 from textkin.messages import formats, limits
 from textkin.messages.archives import folder_files, single_file, zip_files
+from textkin.messages.attachments import without_attachments
 from textkin.messages.context import Companions
 from textkin.messages.errors import UnreadableInput
-from textkin.messages.formats import Companion, Finding, Format, Unread
+from textkin.messages.formats import Companion, Finding, Format, Found, Unread
 from textkin.messages.source import Source
 from textkin.messages.summary import OTHER_FILE, Summary
-
-Found = list[tuple[Format, Source]]
 
 _ZIP = Unread("is a zip")
 # Exports hold these by the thousand, so they are passed over unopened.
@@ -90,12 +89,16 @@ class Discovery:
             else:
                 unread.append((finding, source))
         count = len(found) + len(unread)
-        found = _without_attachments(found, None if depth else path)
-        # A zip inside an export is something that was sent, and not a further export.
-        zips = [source for why, source in unread if why is _ZIP and not (found and depth)]
+        zips = [source for why, source in unread if why is _ZIP]
+        found, zips = without_attachments(found, zips, zipped=depth > 0)
         failures, inner = self._inner_archives(zips, depth + 1)
         if not found and not inner and not companions:
             found = _text_files(unread, least=2 if depth else 1)
+        elif found and all(k.style == "corpus" for k, _ in found) and _text_files(unread, least=2):
+            self.summary.notes.append(
+                f"The .txt files in {path} were passed over for {found[0][1].path.name}: if each "
+                "holds a sender's messages, put them in a folder of their own."
+            )
         if not found and not inner:
             error = failures[0] if failures else _nothing_in(path, unread)
             if not companions or any(why.telling for why, _ in unread):
@@ -124,31 +127,6 @@ class Discovery:
         return failures, found
 
 
-def _without_attachments(found: Found, folder: PurePath | None) -> Found:
-    """Drop what only looks like messages: the other tables and databases of an app's export.
-
-    A corpus stays where a user would put it, at the top of a `folder` of their own.
-    """
-    found = [
-        (kind, source)
-        for kind, source in found
-        if kind is not formats.IMESSAGE or _may_be_messages(source, alone=len(found) == 1)
-    ]
-    if all(kind.style == "corpus" for kind, _ in found):
-        return found
-    return [
-        (kind, source)
-        for kind, source in found
-        if kind.style != "corpus"
-        or (source.path.parent == folder and source.path.suffix != ".json")
-    ]
-
-
-def _may_be_messages(database: Source, *, alone: bool) -> bool:
-    names = ("chat", "sms", "3d0d7e5fb2ce288813306e4d4636395e047a3d28")
-    return alone or database.stem in names or b"is_from_me" in database.head()
-
-
 def _text_files(unread: list[tuple[Unread, Source]], least: int) -> Found:
     """Take the text files as one for each sender, unless this is the wrong kind of export."""
     if any(why.telling for why, _ in unread):
@@ -167,6 +145,8 @@ def _is_missed(why: Unread, source: Source) -> bool:
     """Tell whether a file that was passed over beside readable ones may hold messages."""
     if why is formats.HTML:
         return bool(_PAGES_OF_EXPORTS.fullmatch(source.path.name))
+    if why is formats.EMPTY:
+        return source.path.suffix in (".json", ".jsonl", ".js", ".csv", ".xml", ".zip", ".db")
     return why.telling and why is not formats.SPREADSHEET
 
 

@@ -1,5 +1,6 @@
 """The formats, and how each is recognised from a file's first bytes."""
 
+import json
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
@@ -7,7 +8,7 @@ from functools import partial
 from importlib import import_module
 from typing import Any, Literal
 
-from textkin.messages.source import NOT_UTF8, TOO_DEEP
+from textkin.messages.source import CUT_OFF, HEAD_BYTES, NOT_UTF8, TOO_DEEP, Source
 from textkin.messages.tables import Layout, find_columns, find_layout, listed
 from textkin.messages.whatsapp.headers import first_header
 
@@ -65,7 +66,7 @@ JSON_LINES = Format("JSON Lines", "corpora.json_records:read_lines", "corpus")
 NUS = Format("NUS corpus", "corpora.nus", "corpus")
 TEXT_FILES = Format("text files", "corpora.text_files", "corpus")
 
-_EMPTY = Unread("is empty: export or copy it again")
+EMPTY = Unread("is empty: export or copy it again")
 BINARY = Unread("is a binary file, not a chat export: give the zip or text file that the app made")
 _PLAIN_TEXT = Unread(
     "is not a chat export, nor a table with sender and text columns: give the file that the app "
@@ -75,6 +76,7 @@ _OTHER_JSON = Unread(
     "is JSON with no sender and text in it: give the app's whole export, or name the keys with "
     "--sender-column and --text-column"
 )
+_CUT_JSON = Unread(CUT_OFF, True)
 _OTHER_XML = Unread("is XML, but no SMS backup or NUS corpus: give one of those, or a CSV file")
 _CALL_LOG = Unread("is a call log: give the backup whose name starts with sms-", True)
 HTML = Unread(
@@ -98,6 +100,7 @@ _CHAT_TYPE = re.compile(r'"type"\s*:\s*"(personal_chat|saved_messages|p\w+_(\w*g
 _LIKE_CORPORA = [Companion(kind) for kind in ("slack users", "slack channels", "google user")]
 
 Finding = Format | Companion | Unread
+Found = list[tuple[Format, Source]]
 
 _FIRST_BYTES: dict[bytes | tuple[bytes, ...], Finding] = {
     b"SQLite format 3\0": IMESSAGE,
@@ -113,7 +116,7 @@ def recognise(name: str, head: bytes, columns: Mapping[str, str]) -> Finding:
             return finding
     text = head.decode("utf-8-sig", "replace").lstrip()
     if not text:
-        return _EMPTY
+        return EMPTY
     if first_header(text) and not _starts_with_columns(text, columns):
         return WHATSAPP
     if text.count("\0") + text.count("\ufffd") > len(text) / 5 or "\0" in text[:16]:
@@ -127,7 +130,9 @@ def recognise(name: str, head: bytes, columns: Mapping[str, str]) -> Finding:
     if re.match(r'(?:\[\s*|\{\s*"[^"]*"\s*:\s*){200}', text):
         return Unread(TOO_DEEP)
     if re.match(r'(\[\s*)?\{\s*["}]|\[\s*\]', text):
-        return _json(name.lower(), text, columns)
+        found = _json(name.lower(), text, columns)
+        whole = len(head) < HEAD_BYTES and not name.lower().endswith(".txt")
+        return _CUT_JSON if found is _OTHER_JSON and whole and _is_cut(text) else found
     if re.match(r'"?ID\W+Timestamp\W+Contents\W+Attachments\b', text):
         return DISCORD
     return CSV if corpus_layout(text, columns) else _not_a_corpus(text, columns)
@@ -194,6 +199,15 @@ def _json(name: str, text: str, columns: Mapping[str, str]) -> Finding:
     if is_corpus and text[0] == "{" and name.endswith((".jsonl", ".ndjson", ".jsonl.gz")):
         return JSON_LINES  # Its first line is longer than the head, or is its only one.
     return JSON if is_corpus or {"columns", "data"} <= keys or _by_column(keys) else _OTHER_JSON
+
+
+def _is_cut(text: str) -> bool:
+    """Tell whether JSON breaks off, perhaps before the keys that would have shown its format."""
+    try:
+        json.JSONDecoder(strict=False).raw_decode(text)
+    except (ValueError, RecursionError):
+        return True
+    return False
 
 
 def _by_column(keys: set[str]) -> bool:

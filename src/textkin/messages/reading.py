@@ -13,11 +13,11 @@ from typing import TypedDict, Unpack
 from textkin.errors import InvalidValue, TextkinError
 from textkin.files import StrPath
 from textkin.messages.context import Context
-from textkin.messages.discovery import Discovery, Found
+from textkin.messages.discovery import Discovery
 from textkin.messages.errors import UnreadableInput
-from textkin.messages.formats import Format
+from textkin.messages.formats import Format, Found
 from textkin.messages.message import Message, in_time_order
-from textkin.messages.repeats import Ledger
+from textkin.messages.repeats import Ledger, with_final_texts
 from textkin.messages.senders import Renaming, nearly_the_same
 from textkin.messages.source import Source
 from textkin.messages.summary import REPEAT, Summary
@@ -110,9 +110,10 @@ def _runs(paths: list[Path], options: Options) -> Iterator[list[Message]]:
                 )
     if not summary.read.total():
         omissions = f", only {summary.omissions()}" if summary.omissions() else ""
+        remark = f" {summary.notes[0]}" if summary.notes else ""
         raise UnreadableInput(
             f"{listed(paths, 3, width=None)} holds no typed messages{omissions}: give a whole "
-            "export of a chat in which people wrote."
+            f"export of a chat in which people wrote.{remark}"
         )
     renaming.check()
     if alike := nearly_the_same(summary.senders):
@@ -174,8 +175,8 @@ def _read_format(
         if kind.style == "chats":
             runs = [run for chat in reader(sources, context) for run in merged([chat])]
         else:
-            files = (run for source in sources for run in merged(checked(source)))
-            runs = [in_time_order(chain.from_iterable(files))]
+            files = with_final_texts([run for source in sources for run in checked(source)])
+            runs = [in_time_order(m for file in files for run in merged([file]) for m in run)]
     yield from runs
 
 

@@ -1,8 +1,11 @@
 """Counting a message once when several files hold it."""
 
 from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from datetime import datetime
+from operator import itemgetter
 
-from textkin.messages.message import Message
+from textkin.messages.message import Message, in_time_order
 
 _KEY_BYTES = 8
 
@@ -39,3 +42,50 @@ class Ledger:
             return True
         del earlier[place : place + _KEY_BYTES]
         return False
+
+
+Moments = dict[Hashable, list[str]]
+"""The texts that one sender wrote in one chat at one time, for each such moment."""
+
+
+def by_moment(moments: Iterable[Hashable], messages: Iterable[Message]) -> Moments:
+    """Group texts, given the moment of each message."""
+    texts: Moments = {}
+    for moment, message in zip(moments, messages, strict=True):
+        texts.setdefault(moment, []).append(message.text)
+    return texts
+
+
+def edits(older: Moments, newer: Moments) -> Iterator[tuple[Hashable, str, str]]:
+    """Yield the moment, old text and new text wherever one has taken the other's place."""
+    for moment in older.keys() & newer.keys():
+        before, after = older[moment], newer[moment]
+        if before != after:
+            gone, come = set(before) - set(after), set(after) - set(before)
+            for old, new in zip(before, after, strict=False):
+                if old in gone and new in come:
+                    yield moment, old, new
+
+
+def with_final_texts(files: Sequence[list[Message]]) -> Sequence[list[Message]]:
+    """Give a message that was edited between two exports the text in the one that ends later."""
+    if len(files) < 2:
+        return files
+    moment_of = itemgetter(0, 2, 3)
+    revised, newer = list(files), Moments()
+    for place in sorted(range(len(files)), key=lambda i: (_end(files[i]), i), reverse=True):
+        timed = [message for message in files[place] if message.time]
+        older = by_moment(map(moment_of, timed), timed)
+        # Files with no text in common are parts of one export, which may meet within a second.
+        if any(set(older[moment]) & set(newer[moment]) for moment in older.keys() & newer.keys()):
+            final = {(moment, old): new for moment, old, new in edits(older, newer)}
+            revised[place] = [
+                m._replace(text=final.get((moment_of(m), m.text), m.text)) for m in files[place]
+            ]
+        newer.update({moment: texts for moment, texts in older.items() if moment not in newer})
+    return revised
+
+
+def _end(messages: list[Message]) -> datetime:
+    last = in_time_order(messages)[-1].time if messages else None
+    return (last or datetime.min).replace(tzinfo=None)

@@ -73,7 +73,8 @@ def own_messages(messages: Iterable[Message], me: str | None = None) -> list[Mes
     owners = {message.sender for message in everything if message.own}
     unmarked = {message.sender for message in everything if message.own is None}
     if me is not None and (unmarked or owners != {UNNAMED_OWNER} or _candidates(me, senders)):
-        name = find_sender(me, senders)
+        fitting = owners.intersection(_candidates(me, senders))
+        name = fitting.pop() if len(fitting) == 1 and not unmarked else find_sender(me, senders)
         if name not in owners | unmarked:
             return [message for message in everything if message.sender == name]
         # An owner who is someone else's correspondent brought an export of their own.

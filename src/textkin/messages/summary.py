@@ -42,6 +42,8 @@ class Summary:
     left_out: Counter[str] = field(default_factory=Counter)
     senders: set[str] = field(default_factory=set)
     notes: list[str] = field(default_factory=list)
+    namesakes: dict[str, str] = field(default_factory=dict)
+    """An owner's name, under the numbered name that the first other person with it is given."""
 
     def omissions(self) -> str:
         """List what was left out, the commonest kind first."""

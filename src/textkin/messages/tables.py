@@ -70,10 +70,12 @@ class Layout:
     def rows(self, source: Source) -> Iterator[list[str]]:
         """Yield the rows under the header, each as wide as the header."""
         csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_CHARACTERS))
+        last = ""
+        lines = (last := text for text in source.lines())
         reader = csv.reader(
-            source.lines(), delimiter=self.separator, skipinitialspace=self.padded, strict=True
+            lines, delimiter=self.separator, skipinitialspace=self.padded, strict=True
         )
-        width, line = len(self.header), 0
+        width, line, ragged = len(self.header), 0, False
         try:
             for row in islice(reader, self.skipped, None):
                 line = reader.line_num
@@ -83,6 +85,13 @@ class Layout:
                             f"has more cells at line {line:,} than its header has: put "
                             f"quotes around any text that holds {self.separator!r}"
                         )
+                    if len(row) < width and any(map(str.strip, row)):
+                        if not ragged and last[-1] not in "\r\n":
+                            raise source.refusal(
+                                f"is cut off in line {line:,}, which has fewer cells than the "
+                                "others: save it again, or remove that line"
+                            )
+                        ragged = True
                     row = (row + [""] * width)[:width]
                 yield row
         except csv.Error:

@@ -43,6 +43,9 @@ def read(source: Source, context: Context) -> Iterator[Message]:
         try:
             database = stack.enter_context(closing(_connect(source, context, stack)))
             database.text_factory = lambda data: data.decode(errors="replace")
+            # SQLite would read the missing end of a last page as zeros.
+            if (source.size or 0) % database.execute("PRAGMA page_size").fetchone()[0]:
+                raise source.refusal(CUT_OFF)
             yield from _messages(source, database, context)
         except sqlite3.Error:
             raise source.refusal(CUT_OFF) from None

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 
 from textkin.messages import summary
 from textkin.messages.apps.reactions import is_reaction
 from textkin.messages.apps.sms_xml import undisguised, well_formed
 from textkin.messages.context import Context
 from textkin.messages.documents import parse_xml
+from textkin.messages.memo import Memo
 from textkin.messages.message import Message
 from textkin.messages.source import Source
 from textkin.messages.times import from_count
@@ -34,14 +35,14 @@ def read(source: Source, context: Context) -> Iterator[Message]:
     """Yield the texts. The owner is not named, and someone with no contact name is a number."""
     rows = _rows(source)
     _undo_relabelling(rows, source, context)
-    owner = context.owner()
-    contacts = {_party(r.address): r.contact for r in rows if r.contact and "~" not in r.address}
+    owner, party_of = context.owner(), context.once(_parties)
+    contacts = {party_of[r.address]: r.contact for r in rows if r.contact and "~" not in r.address}
 
     @cache
     def parties(own: bool, thread: str, author: str, contact: str) -> tuple[str, str, str]:
         """Return the sender, the conversation and the other party's address."""
         address = author if "~" in thread and not own else thread
-        party, chat = _party(address) or contact, _party(thread)
+        party, chat = party_of[address] or contact, party_of[thread]
         name = contacts.get(party) or address or contact
         sender = owner if own else name and context.people(party, name)
         return sender, context.chats(chat, contacts.get(chat) or contact or thread), address
@@ -107,10 +108,20 @@ def _not_typed(row: _Row) -> str | None:
     return summary.REACTION if is_reaction(row.text) else None
 
 
-@lru_cache(maxsize=4096)
-def _party(address: str) -> str:
-    """Return what is the same in a number with and without its country code, or in a group."""
-    if "~" in address:
-        return "~".join(sorted(map(_party, address.split("~"))))
-    digits = re.sub(r"[\s()+.-]", "", address)
-    return digits[-8:] if digits.isdigit() else address
+def _parties() -> Memo:
+    """Map addresses to one spelling for each number, with or without its country code, or group."""
+    by_ending: dict[str, list[str]] = {}
+
+    def party(address: str) -> str:
+        if "~" in address:
+            return "~".join(sorted(map(party, address.split("~"))))
+        digits = re.sub(r"[\s()+.-]", "", address)
+        if not digits.isdigit():
+            return address
+        # Ten digits hold an area code, and leave out a trunk prefix such as Russia's 8.
+        number = digits.lstrip("0")[-10:] or digits
+        known = by_ending.setdefault(number[-7:], [])
+        known.append(number)
+        return next(other for other in known if other.endswith(number) or number.endswith(other))
+
+    return Memo(party)

@@ -24,6 +24,7 @@ _TRUTH = dict.fromkeys(("true", "1", "1.0", "yes", "y", "t", "wahr", "vrai"), Tr
 _TRUTH |= dict.fromkeys(("false", "0", "0.0", "no", "n", "f", "falsch", "faux"), False)
 _NAMES_REMEMBERED = 500_000
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
+_COMPACT_TIME = re.compile(r"^(20\d{6})(\d{6}|\d{4})$")
 _SPREADSHEET_DAYS, _SPREADSHEET_1970 = range(25_569, 73_050), 25_569
 
 
@@ -88,7 +89,7 @@ class Table:
     def messages(self, cells: Cells) -> list[Message]:
         """Convert the rows at hand. Those with no sender are counted and left out."""
         texts = _words(cells(self.columns["text"]))
-        senders = self._names(cells, "sender")
+        senders = self._senders(cells)
         owns = map(self._own, cells(self.columns["own"])) if "own" in self.columns else repeat(None)
         messages = from_columns(
             senders,
@@ -103,6 +104,15 @@ class Table:
             messages = list(compress(messages, senders))
             self._context.leave_out(summary.NO_SENDER, len(texts) - len(messages))
         return messages
+
+    def _senders(self, cells: Cells) -> list[str | None]:
+        """Return the senders, with the owner's namesake numbered as `textkin read` recorded it."""
+        senders = self._names(cells, "sender")
+        if not (self._context.owner_apart and "numbered_sender" in self._header):
+            return senders
+        pairs = list(zip(_words(cells("numbered_sender")), senders, strict=True))
+        self._context.summary.namesakes.update({new: old for new, old in pairs if new and old})
+        return [new or old for new, old in pairs]
 
     def _names(self, cells: Cells, field: str) -> list[str | None]:
         """Return a column of few distinct values, with one string in memory for each."""
@@ -158,6 +168,7 @@ class Table:
         if value is None or str(value).strip().casefold() in _MISSING:
             return None
         text = value.isoformat() if isinstance(value, date) else str(value).strip()
+        text = _COMPACT_TIME.sub(r"\1T\2", text)
         try:
             if _NUMBER.fullmatch(text) and not re.fullmatch(r"(19|20)\d{6}", text):
                 return _from_number(float(text.replace(",", ".")))

@@ -13,11 +13,14 @@ Verdict = tuple[str, str]
 
 _EDITED = re.compile(rf"[{MARKS}]?<[^<>\n]{{0,20}}(?:{wording.EDITED})\.?> ?", re.IGNORECASE)
 _MENTION = re.compile("@[\u2068\u202a]([^\u2068\u2069\u202a\u202c\n]*)[\u2069\u202c]")
-_POLL = re.compile(rf"([^\n:]{{2,20}}) ?:\n.*\n[{MARKS}]?([^\n:]{{2,20}}):[^\n]*\([^()\n]*\)", re.S)
+_POLL = re.compile(
+    rf"([^\n:]{{2,20}}) ?:\n.*\n[{MARKS}]?([^\n:]{{2,20}}):[^\n]*\(\d[^()\n]*\)", re.S
+)
 _OMITTED = re.compile(r"<(?![a-zA-Z]+>)[^\W\d_][^<>=/!?\"\n]{2,60}>")
 _ATTACHED = re.compile(rf"([{MARKS}]?)([^\n]+) \(([^()\n]{{3,30}})\)")
 _ATTACHMENT_TAG = re.compile(r"<[^<>:\n]{2,20}: ?\d{8}-[^<>\n]*>|<\d{8}-[^<>\n]*>")
 _FILE_NAME = re.compile(r"[^\n]*[^\s./]\.[a-zA-Z][a-zA-Z0-9]{1,4}|[^\n]*\.(?:3gp|7z)")
+_WEB_ADDRESS = re.compile(r"://|www\.|\.(?:com|org|net|edu|gov|io|uk|de|fr|es|it|nl|ru|br|in)$")
 _CAPTIONED = re.compile(r"\.(?:jpe?g|png|gif|webp|heic|mp4|3gp|mov|opus)$", re.IGNORECASE)
 _OWN_FILE_NAME = re.compile(r"[A-Z]{3}-\d{8}-WA\d{4}")
 _PLACE = re.compile(
@@ -40,7 +43,7 @@ def from_marked(body: str, marks: str, *, media: bool) -> Verdict:
         if _ATTACHMENT_TAG.fullmatch(first):
             return _typed(caption), summary.MEDIA
         return "", summary.MEDIA if media else _kind_of_notice(body[1:])
-    body = _without_edit(body)
+    body = without_edit(body)
     place = max(body.rfind(marks[0]), body.rfind(marks[-1]))
     if place > 0:
         before, after = body[:place].removesuffix(" "), body[place + 1 :]
@@ -55,7 +58,7 @@ def from_wording(body: str, *, android: bool) -> Verdict:
     """Judge a body by its words: Android has no mark, and copying can strip an iPhone's."""
     if kind := wording.PLACEHOLDERS.get(body.lstrip(MARKS).rstrip(" ")):
         return "", kind
-    body = _without_edit(body)
+    body = without_edit(body)
     first, _, rest = body.partition("\n")
     first = first.rstrip(" ")
     if first[-1:] == ">" and _OMITTED.fullmatch(first.lstrip(MARKS)):
@@ -64,7 +67,7 @@ def from_wording(body: str, *, android: bool) -> Verdict:
         return _caption_after(
             rest, document=not _CAPTIONED.search(name) or rest == name
         ), summary.MEDIA
-    if first[-1:] == ":" and _is_poll(body):
+    if first[-1:] in (":", "") and _is_poll(body.lstrip("\n")):
         return "", summary.POLL
     if _is_place(body):
         return "", summary.LOCATION
@@ -96,7 +99,8 @@ def _typed(text: str) -> str:
     return _MENTION.sub(r"@\1", text) if "@" in text else text
 
 
-def _without_edit(body: str) -> str:
+def without_edit(body: str) -> str:
+    """Cut off the suffix that says that a message was edited."""
     if not body.endswith((">", "> ")):
         return body
     place = body.rfind("<")
@@ -105,7 +109,7 @@ def _without_edit(body: str) -> str:
 
 
 def _is_file_name(text: str) -> bool:
-    return "://" not in text and "www." not in text and bool(_FILE_NAME.fullmatch(text))
+    return bool(_FILE_NAME.fullmatch(text)) and not _WEB_ADDRESS.search(text)
 
 
 def _is_place(body: str) -> bool:
@@ -114,7 +118,7 @@ def _is_place(body: str) -> bool:
 
 
 def _is_poll(body: str) -> bool:
-    poll = _POLL.fullmatch(body.lstrip(MARKS)) if body[-1] == ")" else None
+    poll = _POLL.fullmatch(body.lstrip(MARKS)) if body.endswith(")") else None
     return poll is not None and poll[1].isupper() and poll[2].isupper() and "(" in body[-24:]
 
 

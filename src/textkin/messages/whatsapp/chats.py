@@ -1,4 +1,4 @@
-"""Several WhatsApp files: which are attachments, and which are exports of the same chat.
+"""Several WhatsApp files: which are exports of the same chat, and what each adds.
 
 Nothing in a file says which chat it is, and two exports of one chat can differ in file name,
 language and contact names. So they are compared by what was written in each minute.
@@ -13,6 +13,7 @@ from unicodedata import normalize
 from textkin.messages import summary
 from textkin.messages.context import Context
 from textkin.messages.message import Message
+from textkin.messages.repeats import Moments, by_moment, edits
 from textkin.messages.source import Source
 from textkin.messages.whatsapp.records import Chat, read_chat
 
@@ -26,10 +27,12 @@ _TITLE = re.compile(
 
 def read(sources: Sequence[Source], context: Context) -> Iterator[list[Message]]:
     """Yield each file's messages, less those that an earlier export of the same chat had."""
-    chats = _without_attachments(sources, context)
+    chats = [read_chat(source, _title(source), context.date_order) for source in sources]
     if len(chats) > 1:
         _merge(chats, context)
     for chat in chats:
+        context.summary.left_out += chat.summary.left_out
+        context.summary.notes += chat.summary.notes
         if chat.undated and chat.messages:
             context.note(
                 chat.source,
@@ -48,28 +51,6 @@ def _title(source: Source) -> str:
     name = normalize("NFC", name).encode(errors="replace").decode()
     titled = _TITLE.fullmatch(re.sub("[_\xa0]", " ", name))
     return re.sub(r" ?\(\d+\)$", "", titled[1]) or name if titled else name
-
-
-def _without_attachments(sources: Sequence[Source], context: Context) -> list[Chat]:
-    """Read the files, except any that a chat in the same folder names as sent in it."""
-    chats = [read_chat(source, _title(source), context.date_order) for source in sources]
-    mentions: dict[object, list[tuple[Chat, str]]] = defaultdict(list)
-    for chat in chats:
-        mentions[chat.source.path.parent] += [(chat, body) for body in chat.attachments]
-    kept = []
-    for chat in chats:
-        path = chat.source.path
-        sent = (f"{path.name} (", f"{path.name}>")
-        if any(
-            other is not chat and any(form in body for form in sent)
-            for other, body in mentions[path.parent]
-        ):
-            context.leave_out(summary.OTHER_FILE)
-        else:
-            context.summary.left_out += chat.summary.left_out
-            context.summary.notes += chat.summary.notes
-            kept.append(chat)
-    return kept
 
 
 def _minute(time: datetime | None, *, loose: bool) -> tuple[int, ...]:
@@ -96,6 +77,27 @@ class _Export:
         self.sender_of = dict(zip(self.keys, (m.sender for m in chat.messages), strict=True))
         self.senders = set(self.sender_of.values())
 
+    def moments(self) -> list[tuple[tuple[int, ...], str]]:
+        """Return the minute and the sender of each message."""
+        return [(key[0], m.sender) for key, m in zip(self.keys, self.chat.messages, strict=True)]
+
+    def texts(self) -> Moments:
+        """Group the texts by minute and sender."""
+        return by_moment(self.moments(), self.chat.messages)
+
+    def adopt_edits(self, other: "_Export") -> None:
+        """Take the texts that the other export of this chat has marked as edited since."""
+        if not (since := other.chat.edited - self.chat.edited):
+            return
+        changes = edits(self.texts(), other.texts())
+        final = {(moment, old): new for moment, old, new in changes if new in since}
+        for place, moment in enumerate(self.moments()):
+            message = self.chat.messages[place]
+            if text := final.get((moment, message.text)):
+                self.chat.messages[place] = message._replace(text=text)
+                self.keys[place] = moment[0], text
+                self.chat.edited.add(text)
+
     def continues(self, other: "_Export", shared: list[Key]) -> bool:
         """Tell an overlap from a coincidence, such as one greeting sent to two people at once."""
         speakers = {self.sender_of[key] for key in shared}
@@ -110,12 +112,10 @@ class _Export:
         return 2 * len(shared) > min(during)
 
 
-def _merge(chats: list[Chat], context: Context) -> None:
-    """Give the exports of one chat one name, and leave each message in only one of them."""
-    loose = any(chat.undated for chat in chats)
+def _reconcile(exports: list[_Export]) -> dict[_Export, int]:
+    """Give each export the number of its chat, within which names and edits are made to agree."""
     holders: dict[Key, list[_Export]] = {}
     group_of: dict[_Export, int] = {}
-    exports = [_Export(chat, loose=loose) for chat in sorted(chats, key=lambda chat: chat.undated)]
     for number, export in enumerate(exports):
         shared = defaultdict(list)
         for key in export.sender_of:
@@ -128,6 +128,16 @@ def _merge(chats: list[Chat], context: Context) -> None:
         group_of[export] = number
         for other in same:
             _adopt_names(export, other, shared[other])
+            export.adopt_edits(other)
+            other.adopt_edits(export)
+    return group_of
+
+
+def _merge(chats: list[Chat], context: Context) -> None:
+    """Give the exports of one chat one name, and leave each message in only one of them."""
+    loose = any(chat.undated for chat in chats)
+    exports = [_Export(chat, loose=loose) for chat in sorted(chats, key=lambda chat: chat.undated)]
+    group_of = _reconcile(exports)
     counts: dict[int, Counter[tuple[Key, str]]] = defaultdict(Counter)
     for export in exports:
         chat, earlier = export.chat, counts[group_of[export]]

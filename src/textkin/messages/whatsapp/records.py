@@ -39,7 +39,7 @@ Columns = list[list[Any]]
 
 @dataclass
 class Chat:
-    """One file's messages, with its own summary and the records in which text files were sent.
+    """One file's messages, with its own summary and the texts that are marked as edited.
 
     `undated` says that day and month cannot be told apart. The times then put the day first, to
     serve in finding overlaps, and are not to be shown.
@@ -49,7 +49,7 @@ class Chat:
     name: str
     messages: list[Message] = field(default_factory=list)
     summary: Summary = field(default_factory=Summary)
-    attachments: set[str] = field(default_factory=set)
+    edited: set[str] = field(default_factory=set)
     undated: bool = False
 
 
@@ -72,7 +72,7 @@ def read_chat(source: Source, name: str, given: DateOrder | None) -> Chat:
 
 def _sender(raw: str | None) -> str | None:
     """Return the name before the colon, or None where the colon is in a notice's quotation."""
-    if not raw or re.search('["“„«「]', _QUOTED.sub("", raw[:1000])):
+    if not raw or re.search('["“”„«»「]', _QUOTED.sub("", raw[:1000])):
         return None
     return raw.translate(_NAME_SPELLING).strip() or None
 
@@ -145,10 +145,13 @@ class _Parser:
         self.context.leave_out(summary.NOTICE, senders.count(None))
         for place in self._doubtful(block, texts):
             if sender := senders[place]:
-                texts[place], kind = self._judge(texts[place], sender, stamps[place])
+                body = texts[place]
+                texts[place], kind = self._judge(body, sender, stamps[place])
                 if not texts[place]:
                     senders[place] = None
                     left_out[kind] += 1
+                elif body[-1] == ">" and bodies.without_edit(body) != body:
+                    self.chat.edited.add(texts[place])
 
     def _doubtful(self, block: str, texts: list[str]) -> set[int]:
         """Return the places of the bodies that a rule could apply to: a quick, wide net."""
@@ -184,8 +187,6 @@ class _Parser:
                 self.pasted += 1
                 # Nobody pastes into a notice, so an editor has changed some line ends.
                 self.mixed_line_ends |= body[0] == self.marks[0]
-        if ".txt" in body:
-            self.chat.attachments.add(body)
         if self.marked:
             return bodies.from_marked(body, self.marks, media=stamp[0] in MARKS)
         if not self.shape.android and bodies.is_stripped_notice(body, sender):

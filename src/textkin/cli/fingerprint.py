@@ -18,8 +18,7 @@ from textkin.cli.fingerprint_options import (
     read_abbreviations,
 )
 from textkin.cli.inputs import Inputs, Reading
-from textkin.cli.network import check_output
-from textkin.cli.options import AsJson, Output, grouped
+from textkin.cli.options import AsJson, Output, check_output, grouped
 from textkin.cli.output import note, print_json, progress_bar, say
 from textkin.errors import InvalidValue
 
@@ -48,7 +47,6 @@ def train(inputs: Inputs, output: Output, training: Training) -> None:
 
     Example: textkin fingerprint train chat.txt -o family.fingerprint
     """
-    check_output(output, inputs.paths)
     fingerprinter, examples = training.fingerprinter(), training.examples(inputs)
     with naming(inputs.paths), progress_bar() as progress:
         fingerprinter.fit(examples.texts, examples.labels, progress=progress).save(output)

@@ -9,8 +9,7 @@ import typer
 
 from textkin.cli.fingerprint_options import Chart, Training, naming, read_abbreviations
 from textkin.cli.inputs import Inputs
-from textkin.cli.network import check_output
-from textkin.cli.options import AsJson, grouped
+from textkin.cli.options import AsJson, check_output, grouped
 from textkin.cli.output import note, print_json, print_table, progress_bar, say
 from textkin.errors import InvalidValue
 from textkin.files import write_private

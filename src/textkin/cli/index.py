@@ -8,7 +8,7 @@ import typer
 
 from textkin.cli.fitting import Fitting
 from textkin.cli.inputs import Reading
-from textkin.cli.network import Scheduler, check_output, note_too_little
+from textkin.cli.network import Scheduler, note_too_little
 from textkin.cli.options import AsJson, Output, Workers, grouped
 from textkin.cli.output import note, print_json, print_table, progress_bar
 from textkin.errors import InvalidValue, ModelMismatch
@@ -50,7 +50,6 @@ def index(
         raise InvalidValue(
             f"To make {output} give INPUT; to change it give INPUT with --add, or --remove NAME."
         )
-    check_output(output, paths or [])
     changing = add or bool(remove)
     built = Index.load(output) if changing else Index()
     leaving = sorted({_position_of_whole_name(built, name) for name in remove or []})

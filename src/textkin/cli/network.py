@@ -1,8 +1,6 @@
 """The network command."""
 
-from collections.abc import Sequence
 from dataclasses import asdict
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -11,7 +9,6 @@ from textkin.cli.fitting import Fitting, MethodOption
 from textkin.cli.inputs import Inputs
 from textkin.cli.options import AsJson, Output, Workers, grouped
 from textkin.cli.output import note, print_json, progress_bar
-from textkin.errors import InvalidValue
 
 if TYPE_CHECKING:
     from textkin.affinity.cohort import Cohort
@@ -22,13 +19,6 @@ Scheduler = Annotated[
     str | None,
     typer.Option(metavar="ADDRESS", help="Work on this Dask cluster, which will see the text."),
 ]
-
-
-def check_output(output: Path, inputs: Sequence[Path]) -> None:
-    """Refuse, before any reading, an output in a missing folder or in the place of an input."""
-    output.parent.stat()
-    if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
-        raise InvalidValue(f"{output} is an input and would be overwritten: give -o another name.")
 
 
 def note_too_little(cohort: "Cohort") -> None:
@@ -71,7 +61,6 @@ def network(
     from textkin.affinity.export import file_kind, tile_folder, write_network
 
     file_kind(output)
-    check_output(output, inputs.paths)
     try:
         with progress_bar() as progress:
             cohort = Cohort.of(

@@ -33,14 +33,20 @@ _PICTURE = (
     "\U0001f004\U0001f170-\U0001f19a\U0001f300-\U0001f3fa\U0001f400-\U0001faff]"
     "[\ufe0f\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]{0,8}"
 )
-_REST_OF_LINK = f"[^{_UNSPACED}\uff0c\u3002]*"
+# Unspaced text may resume right after a link, so it is taken only where a part of one begins.
+_REST_OF_LINK = f"(?:[^{_UNSPACED}\uff0c\u3002]++|(?<=[/=#_])[{_UNSPACED}]++)*+"
+_IN_HOST = "a-z0-9_\u00c0-\u024f\u0370-\u052f-"  # Latin, Greek and Cyrillic
 
 _PRIVATE = re.compile(
-    rf"(?<![a-z])(?:[a-z]{{2,12}}://|www\.|mailto:|tel:){_REST_OF_LINK}"
-    rf"|(?:{_LETTER_OR_DIGIT}|[._%+'-]){{0,64}}+[@\uff20](?:[{LETTERS}{DIGITS}._/-])++"
-    rf"|(?<![a-z0-9.-])(?:[a-z0-9-]++\.){{1,6}}"
-    rf"(?:com|org|net|edu|gov|info|biz|app|dev|xyz|site|shop|online|[a-z]{{2}}|[a-z]+(?=/))"
-    rf"(?![a-z0-9'\u2019])(?:[/?#:]{_REST_OF_LINK})?"
+    rf"(?<![a-z])(?:[a-z]{{2,12}}://|s3://|www\.|mailto:|tel:|git@|magnet:\?|localhost:[0-9])"
+    rf"{_REST_OF_LINK}"
+    rf"|(?:{_LETTER_OR_DIGIT}|[._%+'\u2019-]){{0,64}}+[@\uff20](?:[{LETTERS}{DIGITS}._/-])++"
+    rf"(?:\?[a-z]++={_REST_OF_LINK})?"
+    rf"|(?:(?<![.{_IN_HOST}])|(?<=\.\.)(?=[.{_IN_HOST}]{{1,64}}\.(?:com|org|net)\b))"
+    rf"(?:[{_IN_HOST}]++\.){{1,12}}"
+    r"(?:(?:com|org|net|edu|gov|info|biz|app|dev|xyz|site|shop|online|blog|store|tech|cloud)"
+    r"(?:['\u2019]s)?|\u0440\u0444|[a-z]{2}|[a-z]+(?=/))"
+    rf"(?![a-z0-9'\u2019\u00c0-\u024f])(?:[/?#:]{_REST_OF_LINK})?"
     r"|(?-i:(?:<|&lt;)[A-Z#]{1,10}(?:>|&gt;))",  # How published corpora mask a number or name.
     re.IGNORECASE | re.ASCII,
 )

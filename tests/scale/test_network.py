@@ -127,7 +127,7 @@ def test_an_interrupted_run_resumes_and_redoes_a_damaged_tile(cohort, tmp_path):
 
 @pytest.mark.parametrize(
     ("seed", "k", "method", "neighbours"),
-    [(1, 20, "wmd", None), (0, 21, "wmd", None), (0, 20, "profile", None), (0, 20, "wmd", 2)],
+    [(1, 20, "wmd", None), (0, 21, "wmd", None), (0, None, "profile", None), (0, 20, "wmd", 2)],
 )
 def test_tiles_of_other_inputs_or_settings_are_not_used(
     cohort, tmp_path, seed, k, method, neighbours

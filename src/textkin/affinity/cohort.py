@@ -1,5 +1,6 @@
 """From messages to a model and the senders who can be scored with it."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -12,10 +13,11 @@ from textkin.affinity.methods import Described, describe
 from textkin.affinity.model import Model, kept_messages
 from textkin.affinity.recipe import Method, Recipe
 from textkin.arrays import Array
-from textkin.errors import TooLittleText
+from textkin.errors import InvalidValue, TooLittleText
 from textkin.messages.message import Message
 from textkin.progress import Progress, silent
 from textkin.words import profile
+from textkin.words.lexicon import PUBLIC_SENDERS
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -51,23 +53,35 @@ class Cohort:
         With no model, the match method takes the stock lexicon, as a server does.
         """
         recipe = recipe or Recipe()
+        if method != "wmd" and (recipe.k is not None or recipe.vectors is not None):
+            raise InvalidValue(
+                f"The {method} method uses neither k nor vectors: leave them out, or choose wmd."
+            )
         if model is not None:
             model = model.using(recipe)
             recipe = model.recipe
+        sent: Counter[str] = Counter()
+        if recipe.filters:  # Those who lose every message to the filter are still named.
+            messages = list(messages)
+            sent.update(message.sender for message in messages)
         kept = kept_messages(messages, recipe)
         counts = count(kept, workers=workers, scheduler=scheduler, progress=progress)
         if model is None and method == "match" and counts.matrix.nnz:
             model = Model.stock(recipe.language or language_of(counts)).using(recipe)
         elif model is None:
             model = replace(Model.from_counts(counts, kept, recipe, progress), has_senders=True)
-        enough = _enough(counts, model, method)
+        scored = counts.select(np.flatnonzero(_enough(counts, model, method)))
+        words = dict.fromkeys(sent, 0) | dict(
+            zip(counts.senders, counts.totals.tolist(), strict=True)
+        )
+        have_enough = set(scored.senders)
         return cls(
-            counts=counts.select(np.flatnonzero(enough)),
+            counts=scored,
             model=model,
             method=method,
-            messages=dict(zip(counts.senders, counts.messages.tolist(), strict=True)),
-            words=dict(zip(counts.senders, counts.totals.tolist(), strict=True)),
-            too_little=[counts.senders[row] for row in np.flatnonzero(~enough).tolist()],
+            messages=dict(sent) or dict(zip(counts.senders, counts.messages.tolist(), strict=True)),
+            words=words,
+            too_little=[sender for sender in words if sender not in have_enough],
             min_words=profile.MIN_WORDS if method == "match" else MIN_WORDS,
         )
 
@@ -89,20 +103,26 @@ class Cohort:
             )
         if len(self.senders) < 2:
             raise TooLittleText(
-                f"Only {len(self.senders)} of the {len(self.words)} senders wrote the "
-                f"{self.min_words} words in the model's language that a score needs: "
+                f"{'Only 1' if self.senders else 'None'} of the {len(self.words):,} senders wrote "
+                f"the {self.min_words} usable words that a score needs: "
                 "give a longer export, or several."
             )
 
 
 def _enough(counts: Counts, model: Model, method: Method) -> Array:
+    usable = model.usable_words(counts)
     if method == "match":
         lexicon = model.lexicon.public()
+        if not lexicon.words:
+            raise TooLittleText(
+                f"A match uses only words that {PUBLIC_SENDERS} of a model's senders share, and "
+                "this model has none: leave it out, or build it from a larger corpus."
+            )
         enough = counts.over(lexicon.positions).sum(axis=1) >= profile.MIN_WORDS
         for row in np.flatnonzero(enough).tolist():
             enough[row] = profile.in_language_of(counts.bag(row), lexicon)
         return np.asarray(enough)
-    enough = counts.totals >= MIN_WORDS
+    enough = usable >= MIN_WORDS
     rows = np.flatnonzero(enough)
     talkers, best_word = counts.select(rows), model.using(Recipe(k=1))
     enough[rows] = [bool(words) for words in best_word.characteristic(talkers)]

@@ -21,7 +21,7 @@ _STOP_RATE = 2e-3
 
 def language_of(counts: Counts) -> str:
     """Return the code of the corpus's language."""
-    return identify(dict(zip(counts.words, counts.matrix.sum(axis=0).tolist(), strict=True)))
+    return identify(counts.whole_bag())
 
 
 def talkers(counts: Counts) -> Counts:

@@ -41,6 +41,10 @@ class Counts:
         words = map(self.words.__getitem__, self.matrix.indices[span].tolist())
         return dict(zip(words, self.matrix.data[span].tolist(), strict=True))
 
+    def whole_bag(self) -> dict[str, int]:
+        """Return the bag of all the senders' words."""
+        return dict(zip(self.words, self.matrix.sum(axis=0).tolist(), strict=True))
+
     def select(self, rows: Array) -> "Counts":
         """Keep the senders at these positions."""
         senders = [self.senders[row] for row in rows]

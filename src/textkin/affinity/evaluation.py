@@ -61,10 +61,10 @@ def evaluate_labels(
     truth = [labels[cohort.senders[row]] for row in rows]
     if len(truth) < 3 or len(set(truth)) < 2:
         raise TooLittleText(
-            f"{len(truth)} senders with enough text have a label, and {len(set(truth))} labels "
-            "occur: a vote needs at least 3 senders and 2 labels."
+            f"A vote needs 3 labelled senders with enough text and 2 different labels, not "
+            f"{len(truth)} and {len(set(truth))}: label more senders, or choose another column."
         )
-    trial = _Trial(cohort, cohort.counts, None, rows, workers, progress)
+    trial = _Trial(cohort, None, rows, workers, progress)
     majority = max(Counter(truth).values()) / len(truth)
     return trial.run(lambda scores: neighbour_vote(scores, truth), majority, sizes)
 
@@ -86,7 +86,9 @@ def evaluate_halves(
     recipe = recipe or Recipe()
     kept = kept_messages(messages, model.using(recipe).recipe if model else recipe)
     earlier, later = split_halves(kept, min_messages)
-    cohort = Cohort.of(earlier, recipe, method=method, model=model, progress=progress)
+    cohort = Cohort.of(
+        earlier, recipe, method=method, model=model, workers=workers, progress=progress
+    )
     queries = count(later, workers=workers, progress=progress)
     usable = zip(queries.senders, cohort.model.characteristic(queries), strict=True)
     places = {sender: row for row, (sender, words) in enumerate(usable) if words}
@@ -94,7 +96,7 @@ def evaluate_halves(
     if len(rows) < 2:
         raise TooLittleText("Fewer than two senders have enough words in both halves: give more.")
     queries = queries.select(np.array([places[cohort.senders[row]] for row in rows]))
-    trial = _Trial(cohort, cohort.counts, queries, rows, workers, progress)
+    trial = _Trial(cohort, queries, rows, workers, progress)
     return trial.run(lambda scores: {1: own_half_first(scores)}, 1 / len(rows), ())
 
 
@@ -156,10 +158,9 @@ def wilson_interval(share: float, trials: int) -> tuple[float, float]:
 
 @dataclass(frozen=True)
 class _Trial:
-    """Scores the `rows` of `known` among themselves, or `queries` against them, by each method."""
+    """Scores a cohort's `rows` among themselves, or `queries` against them, by each method."""
 
     cohort: Cohort
-    known: Counts
     queries: Counts | None
     rows: Sequence[int]
     workers: int | None
@@ -188,7 +189,7 @@ class _Trial:
         return Evaluation(len(self.rows), result, scores)
 
     def _compare(self, method: Method, model: Model) -> Array:
-        known = describe(method, model, self.known, self.rows)
+        known = describe(method, model, self.cohort.counts, self.rows)
         if self.queries is None:
             return known.similarities(workers=self.workers, progress=self.progress)
         queries = describe(method, model, self.queries)
@@ -196,7 +197,8 @@ class _Trial:
 
     def _matches(self) -> Iterator[Array]:
         lexicon, seeds = self.cohort.model.lexicon.public(), range(HASHES)
-        known = MatchProfiles.of(self.known.select(np.array(self.rows)), lexicon, seeds=seeds)
+        counts = self.cohort.counts.select(np.array(self.rows))
+        known = MatchProfiles.of(counts, lexicon, seeds=seeds)
         queries = self.queries and MatchProfiles.of(self.queries, lexicon, seeds=seeds)
         for done, profiles in enumerate(known):
             self.progress("Trying bucket hashes", done, HASHES)
@@ -204,15 +206,15 @@ class _Trial:
 
     def _tf_idf(self) -> Array:
         """Return the plain cosines of counts times smoothed idf, less stop words."""
-        words = self.known.words
-        idf = np.log((1 + len(self.known.senders)) / (1 + self.known.frequencies)) + 1
+        counts, words = self.cohort.counts, self.cohort.counts.words
+        idf = np.log((1 + len(counts.senders)) / (1 + counts.frequencies)) + 1
         idf *= [word not in self.cohort.model.lexicon.stop_words for word in words]
 
         def unit(matrix: csr_array) -> csr_array:
             weighted = matrix * idf
             return (weighted / np.sqrt(weighted.power(2).sum(axis=1) + 1e-30)[:, None]).tocsr()
 
-        known = queries = unit(self.known.matrix[self.rows])
+        known = queries = unit(counts.matrix[self.rows])
         if self.queries is not None:
             queries = unit(self.queries.over({word: at for at, word in enumerate(words)}))
         return np.asarray((queries @ known.T).toarray())

@@ -11,15 +11,18 @@ from pathlib import Path
 
 import msgpack
 
+from textkin.errors import TooLittleText
 from textkin.messages.message import Message
 from textkin.words.tokens import count_words, tokenize
 
 UNKNOWN = "und"
+THAI = "th"  # Known by its script, as it has no table.
 
 _STOP_RATE = 8e-4
 _UNSEEN = 520  # Centibels, wordfreq's unit: a rate of 10 ** (-n / 100).
 _COMMON = 420
 _LEAST_EVIDENCE = 25  # Centibels a word, below which no table fits.
+_PLAIN_EVIDENCE = 100  # Centibels a word, above which a table fits by more than chance.
 _SURE = 900  # Centibels by which another language must win to drop a conversation.
 
 
@@ -80,7 +83,7 @@ def _evidence(bag: Mapping[str, int]) -> Counter[str]:
     clues = _clues()
     for word, count in bag.items():
         if "\u0e01" <= word < "\u0e80":
-            evidence["th"] += count * _UNSEEN
+            evidence[THAI] += count * _UNSEEN
         elif word.isalpha():
             for language, weight in clues.get(word, ()):
                 evidence[language] += count * weight
@@ -89,8 +92,12 @@ def _evidence(bag: Mapping[str, int]) -> Counter[str]:
 
 def identify(bag: Mapping[str, int]) -> str:
     """Return the code of the language that a bag of words is in, or `UNKNOWN`."""
-    for language, evidence in _evidence(bag).most_common(1):
-        if evidence >= _LEAST_EVIDENCE * sum(bag.values()):
+    return _likeliest(_evidence(bag), sum(bag.values()))
+
+
+def _likeliest(evidence: Counter[str], words: int) -> str:
+    for language, amount in evidence.most_common(1):
+        if amount >= _LEAST_EVIDENCE * words:
             return language
     return UNKNOWN
 
@@ -105,13 +112,21 @@ def in_language(messages: Iterable[Message], language: str | None = None) -> lis
     texts = defaultdict(list)
     for message in everything:
         texts[message.conversation or (message.sender,)].append(message.text)
-    evidence = {name: _evidence(count_words(group)) for name, group in texts.items()}
-    if language is None:
-        overall = sum(evidence.values(), Counter({UNKNOWN: 1}))
-        language = overall.most_common(1)[0][0]
+    evidence, words = {}, {}
+    for name, group in texts.items():
+        bag = count_words(group)
+        evidence[name], words[name] = _evidence(bag), bag.total()
+    language = language or _likeliest(sum(evidence.values(), Counter()), sum(words.values()))
+    # With no table of its own to outweigh them, chance words must not drop a conversation.
+    doubt = _PLAIN_EVIDENCE if language == UNKNOWN else 0
     foreign = {
         name
         for name, found in evidence.items()
-        if max(found.values(), default=0) > 1.2 * found[language] + _SURE
+        if max(found.values(), default=0) > 1.2 * found[language] + doubt * words[name] + _SURE
     }
+    if texts and len(foreign) == len(texts):
+        raise TooLittleText(
+            f"None of these conversations is in the language to keep ({language}): "
+            "choose their own, or keep all languages."
+        )
     return [m for m in everything if (m.conversation or (m.sender,)) not in foreign]

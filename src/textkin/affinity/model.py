@@ -13,7 +13,7 @@ from textkin.affinity.counting import count
 from textkin.affinity.counts import Counts
 from textkin.affinity.embedding import Embedding
 from textkin.affinity.keyness import key_words, paper_words
-from textkin.affinity.language import in_language
+from textkin.affinity.language import UNKNOWN, identify, in_language
 from textkin.affinity.recipe import Recipe
 from textkin.affinity.signature import Signature
 from textkin.affinity.stock import stock_lexicon
@@ -27,6 +27,7 @@ from textkin.messages.message import Message
 from textkin.progress import Progress, silent
 from textkin.saved import SavedFormat
 from textkin.words.lexicon import RATE_UNIT, Lexicon
+from textkin.words.profile import WrongLanguage, in_language_of
 
 _FORMAT = SavedFormat("model", 1)
 
@@ -96,7 +97,12 @@ class Model:
     def using(self, recipe: Recipe) -> "Model":
         """Return the same model with the choices that `recipe` makes put before its own."""
         if recipe.vectors is not None:
-            raise InvalidValue("A saved model has its own vectors: give a model or vectors.")
+            raise InvalidValue("A saved or stock model has its own vectors: leave out the others.")
+        if recipe.language not in (None, self.lexicon.language):
+            raise InvalidValue(
+                f"The model's language is {self.lexicon.language}, not {recipe.language}: "
+                "leave out the language, or give a model for it."
+            )
         chosen = {name: value for name, value in vars(recipe).items() if value is not None}
         return replace(self, recipe=replace(self.recipe, **chosen))
 
@@ -122,6 +128,23 @@ class Model:
             return list(paper_words(counts, rows, self.lexicon, k, joining=not self.has_senders))
         return list(key_words(counts, rows, self.lexicon, self.salience, k))
 
+    def usable_words(self, counts: Counts) -> Array:
+        """Return how many of each sender's words the model can use.
+
+        Raises `WrongLanguage` if the text as a whole is in another language than the model.
+        """
+        if self.has_senders:
+            return counts.totals
+        bag, own = counts.whole_bag(), self.lexicon.language
+        if not in_language_of(bag, self.lexicon) and (found := identify(bag)) not in (own, UNKNOWN):
+            raise WrongLanguage(
+                f"These messages are mostly in another language ({found}) than the model ({own}): "
+                "give a model for theirs."
+            )
+        if self.recipe.preset == "paper":  # It takes words that its seed has never seen.
+            return counts.totals
+        return np.asarray(counts.over(self.lexicon.positions).sum(axis=1))
+
     def signatures(self, chosen: Iterable[Mapping[str, float]]) -> list[Signature]:
         """Return a signature for each result of `characteristic`."""
         return [
@@ -132,15 +155,15 @@ class Model:
     def sign(self, messages: Iterable[Message]) -> Signature:
         """Return the signature of some messages, taken as one person's."""
         counts = count(m._replace(sender="") for m in kept_messages(messages, self.recipe))
-        total = int(counts.totals.sum())
+        total = int(self.usable_words(counts).sum())
         if total < MIN_WORDS:
             raise TooLittleText(
-                f"These messages hold {total} words in the model's language and a signature "
-                f"needs {MIN_WORDS}: give a longer export."
+                f"A signature needs {MIN_WORDS} words that the model can use, and these messages "
+                f"hold {total}: give a longer export."
             )
         chosen = self.characteristic(counts)
         if not chosen[0]:
-            raise TooLittleText("The model knows none of these words: give one for their language.")
+            raise TooLittleText("None of these words stands out under this model: give more text.")
         return self.signatures(chosen)[0]
 
     def _parts(self) -> dict[str, bytes]:
@@ -185,7 +208,6 @@ class Model:
 
 def kept_messages(messages: Iterable[Message], recipe: Recipe) -> Iterable[Message]:
     """Apply the recipe's language filter; a stream stays one unless it must be read twice."""
-    paper = recipe.preset == "paper"
-    if paper if recipe.only_language is None else recipe.only_language:
+    if recipe.filters:
         return in_language(messages, recipe.language)
-    return list(messages) if paper else messages
+    return list(messages) if recipe.preset == "paper" else messages

@@ -1,9 +1,9 @@
 """The choices behind a model."""
 
-import re
 from dataclasses import dataclass
 from typing import Literal
 
+from textkin.affinity.language import THAI, UNKNOWN, languages
 from textkin.errors import InvalidValue
 from textkin.files import StrPath
 from textkin.words.tfidf import PAPER_K
@@ -35,8 +35,17 @@ class Recipe:
             raise InvalidValue(f"There is no preset {self.preset!r}: choose default or paper.")
         if self.k is not None and not 1 <= self.k <= LARGEST_K:
             raise InvalidValue(f"k is {self.k}: choose from 1 to {LARGEST_K} words.")
-        if self.language is not None and not re.fullmatch("[a-z]{2,3}", self.language):
-            raise InvalidValue(f"{self.language!r} is not a language code: give one such as en.")
+        codes = sorted([*languages(), THAI])
+        if self.language not in (None, UNKNOWN, *codes):
+            raise InvalidValue(
+                f"{self.language!r} is not a known language code: "
+                f"choose one of {', '.join(codes)}, or {UNKNOWN} for any other language."
+            )
+
+    @property
+    def filters(self) -> bool:
+        """Whether conversations in other languages are dropped."""
+        return self.preset == "paper" if self.only_language is None else self.only_language
 
     @property
     def size(self) -> int:

@@ -1,6 +1,6 @@
 """The corpus-free lexicon of a language, built from wordfreq's rates."""
 
-from textkin.affinity.language import languages, stop_words, word_rates
+from textkin.affinity.language import UNKNOWN, languages, stop_words, word_rates
 from textkin.errors import InvalidValue
 from textkin.words.lexicon import RATE_UNIT, Lexicon
 
@@ -11,8 +11,9 @@ def stock_lexicon(language: str) -> Lexicon:
     """Return a language's commonest words; its bytes are the same on every machine."""
     code = language.strip().lower().replace("_", "-").partition("-")[0]
     if code not in languages():
+        name = "an unidentified language" if code == UNKNOWN else repr(language)
         raise InvalidValue(
-            f"There is no stock lexicon for {language!r}: build a model from a corpus, "
+            f"There is no stock lexicon for {name}: build a model from a corpus, "
             f"or choose one of {', '.join(languages())}."
         )
     rates = {word: round(rate * RATE_UNIT) for word, rate in word_rates(code).items()}

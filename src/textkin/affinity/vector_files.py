@@ -29,8 +29,8 @@ def read_vectors(path: StrPath, lexicon: Lexicon) -> Embedding:
         table = np.array(list(found.values()))
     except (ValueError, EOFError, AssertionError, NotImplementedError, struct.error) as error:
         raise DamagedFile(
-            f"{path} is cut off or does not hold word vectors: give a UTF-8 .vec file with a "
-            "word and its numbers on each line, or a fastText or word2vec .bin."
+            f"{path} is cut off or does not hold word vectors: give an unzipped UTF-8 .vec file "
+            "with a word and its numbers on each line, or a fastText or word2vec .bin."
         ) from error
     if not found:
         raise TooLittleText(
@@ -50,11 +50,16 @@ def _text(file: Path, lexicon: Lexicon) -> Iterator[tuple[str, Array]]:
         first = next(lines, "")
         has_header = len(first.split()) == 2 and all(map(str.isdigit, first.split()))
         unread = int(first.split()[0]) if has_header else 0
+        dimensions = int(first.split()[1]) if has_header else len(first.split()) - 1
         for line in lines if has_header else chain([first], lines):
             spelling, _, numbers = line.replace("\t", " ").partition(" ")
             unread -= 1
             if word := _word(spelling, lexicon):
-                yield word, np.array(numbers.split(), dtype=np.float64)
+                fields = numbers.split()
+                if len(fields) < dimensions:
+                    raise EOFError
+                if len(fields) == dimensions:  # More fields are a phrase, as in GloVe's files.
+                    yield word, np.array(fields, dtype=np.float64)
     if unread > 0:
         raise EOFError
 

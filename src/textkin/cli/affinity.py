@@ -10,6 +10,7 @@ from textkin.cli.inputs import Inputs, Me, Reading
 from textkin.cli.options import AsJson, Output, Workers, grouped
 from textkin.cli.output import note, print_json, progress_bar, say
 from textkin.errors import InvalidValue, ModelMismatch
+from textkin.plurals import counted
 
 commands = typer.Typer()
 
@@ -54,7 +55,8 @@ def model(
     if as_json:
         print_json({"output": str(output), "digest": built.digest, **facts})
     else:
-        note("Wrote {}: {words:,} words ({language}), {senders:,} senders.".format(output, **facts))
+        source = f" from {counted(lexicon.documents, 'sender')}" if lexicon.documents else ""
+        note(f"Wrote {output}: {counted(len(lexicon.words), 'word')} ({lexicon.language}){source}.")
 
 
 @commands.command()
@@ -83,7 +85,7 @@ def sign(
     if as_json:
         print_json({"output": str(output), "k": len(signature), "model": signature.model})
     else:
-        note(f"Wrote {output}: {len(signature)} words.")
+        note(f"Wrote {output}: {counted(len(signature), 'word')}.")
 
 
 @commands.command()

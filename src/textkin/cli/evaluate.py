@@ -30,8 +30,13 @@ def evaluate(
         bool, typer.Option("--halves", help="Does each sender's later half find their earlier one?")
     ] = False,
     min_messages: Annotated[
-        int, typer.Option(min=2, help="The different messages that a sender needs for --halves.")
-    ] = 100,
+        int | None,
+        typer.Option(
+            min=2,
+            help="The different messages that a sender needs for --halves.",
+            show_default="100",
+        ),
+    ] = None,
     method: MethodOption = "wmd",
     output: Annotated[
         Path | None, typer.Option("--output", "-o", help="Also write the table as CSV.")
@@ -44,11 +49,13 @@ def evaluate(
     Example: textkin evaluate examples/allotment.txt --labels examples/labels.csv --label grows
     """
     from textkin.affinity.cohort import Cohort
-    from textkin.affinity.evaluation import evaluate_halves, evaluate_labels
+    from textkin.affinity.evaluation import MIN_MESSAGES, evaluate_halves, evaluate_labels
     from textkin.messages import read_labels
 
     if halves == bool(labels) or bool(labels) != bool(label):
         raise InvalidValue("Say what to measure: give --labels CSV --label COLUMN, or --halves.")
+    if min_messages and not halves:
+        raise InvalidValue("--min-messages is only for --halves: leave it out.")
     recipe, model = fitting.recipe(), fitting.saved()
     with progress_bar() as progress:
         messages = inputs.stream(progress)
@@ -59,14 +66,14 @@ def evaluate(
             known = read_labels(labels, label, list(cohort.words))
             found = evaluate_labels(cohort, known, workers=workers, progress=progress)
             if left_out := len(cohort.words) - found.senders:
-                note(f"Left out for having no label or too little text: {left_out} senders.")
+                note(f"Senders left out for having no label or too little text: {left_out:,}.")
         else:
             found = evaluate_halves(
                 messages,
                 recipe,
                 method=method,
                 model=model,
-                min_messages=min_messages,
+                min_messages=min_messages or MIN_MESSAGES,
                 workers=workers,
                 progress=progress,
             )

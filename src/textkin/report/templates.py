@@ -5,6 +5,8 @@ from typing import Any
 
 import jinja2
 
+from textkin.plurals import counted
+
 # XML has no way to write these.
 _UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -17,13 +19,7 @@ _ENVIRONMENT = jinja2.Environment(
     keep_trailing_newline=True,
 )
 _ENVIRONMENT.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
-
-
-def _counted(count: int, one: str, many: str | None = None) -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
-
-
-_ENVIRONMENT.filters |= {"counted": _counted, "number": "{:,}".format, "percent": "{:.0%}".format}
+_ENVIRONMENT.filters |= {"counted": counted, "number": "{:,}".format, "percent": "{:.0%}".format}
 
 
 def render(name: str, **values: Any) -> str:

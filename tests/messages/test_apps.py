@@ -91,6 +91,20 @@ def test_imessage_rows_still_in_the_log_are_read_and_nothing_is_written(cases, t
     assert (last.text, last.time.year) == ("new", 2026)
 
 
+@pytest.mark.parametrize("lost", [0, 100])
+def test_a_cut_off_log_is_named(cases, write, lost):
+    live = write("live/chat.db", (cases / "imessage_attributed_body.db").read_bytes())
+    with closing(sqlite3.connect(live)) as app:
+        app.execute("PRAGMA journal_mode = WAL")
+        app.execute("INSERT INTO message (guid, text, handle_id, date) VALUES ('', 'new', 1, 8e8)")
+        app.commit()
+        log = live.with_name("chat.db-wal").read_bytes()
+        files = {"chat.db": live.read_bytes(), "chat.db-wal": log[: len(log) - lost]}
+    summary = Summary()
+    read(write("a.zip", files), summary=summary)
+    assert ("chat.db-wal is cut off" in str(summary)) == bool(lost)
+
+
 def telegram(*rows):
     messages = [
         {"type": "message", "date_unixtime": str(1_700_000_000 + second)}

@@ -105,7 +105,11 @@ def test_a_folder_with_a_file_for_each_sender(write):
     write("people/README.txt", "About this corpus")
     write("people/Zoe\u0308.txt", "\ufeffhi\r\n\r\n<#> ok\r\n")
     folder = write("people/Bo.TXT", "yo").parent
-    assert [m[:2] for m in read(folder)] == [("Bo", "yo"), ("Zoë", "hi"), ("Zoë", "<#> ok")]
+    write("people/Cy.txt", "")
+    summary = Summary()
+    messages = read(folder, summary=summary)
+    assert [m[:2] for m in messages] == [("Bo", "yo"), ("Zoë", "hi"), ("Zoë", "<#> ok")]
+    assert "Cy.txt is empty" in str(summary)
 
 
 def test_text_files_beside_a_table_are_not_passed_over_in_silence(write):

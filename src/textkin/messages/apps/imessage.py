@@ -63,6 +63,8 @@ def _connect(source: Source, context: Context, stack: ExitStack) -> sqlite3.Conn
         if path.with_name(f"{path.name}-shm").exists():
             return sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)
         logs = [single_file(log)]
+    for cut in filter(_ends_in_mid_frame, logs):
+        context.note(cut, "is cut off, so the latest messages may be missing: copy it again")
     # SQLite needs real files, and would otherwise add an index of the log to the user's folder.
     folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="textkin-")))
     for file, copy in zip([source, *logs], ["chat.db", "chat.db-wal"], strict=False):
@@ -71,6 +73,12 @@ def _connect(source: Source, context: Context, stack: ExitStack) -> sqlite3.Conn
     database = sqlite3.connect(folder / "chat.db")
     database.execute("PRAGMA locking_mode = EXCLUSIVE")
     return database
+
+
+def _ends_in_mid_frame(log: Source) -> bool:
+    """Check a log's length: a 32-byte header, then frames of 24 bytes and a page."""
+    page = int.from_bytes(log.head()[8:12])
+    return bool(log.size and (log.size - 32) % (24 + page))
 
 
 def _messages(source: Source, database: sqlite3.Connection, context: Context) -> Iterator[Message]:

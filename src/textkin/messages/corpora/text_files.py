@@ -11,6 +11,8 @@ from textkin.messages.source import Source
 
 def read(source: Source, context: Context) -> Iterator[list[Message]]:
     """Yield the lines that are not blank."""
+    if source.size == 0:
+        context.note(source, "is empty, so its sender is missing")
     # A Mac stores the accents in a file's name apart from their letters.
     sender = normalize("NFC", source.stem).encode(errors="replace").decode()
     for block in source.blocks():

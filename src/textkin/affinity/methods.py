@@ -76,7 +76,7 @@ class Signatures:
             distances = distance_block(
                 self.signatures, others.signatures, workers, progress=progress
             )
-        return to_similarity(distances)  # type: ignore[arg-type, return-value]
+        return to_similarity(distances)
 
     def links(self, first: int, second: int) -> Iterable[Link]:
         """Yield the flows of the transport plan between words that are nearer than by chance."""

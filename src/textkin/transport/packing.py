@@ -5,6 +5,7 @@ import struct
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from operator import mul
+from typing import Any, TypeVar
 
 from textkin.errors import InvalidValue, ModelMismatch
 from textkin.saved import SavedFormat
@@ -15,6 +16,8 @@ MAX_WORDS = 5000
 MAX_DIMENSIONS = 8192
 MAX_MODEL_LENGTH = 200
 MAX_BYTES = MAX_WORDS * (2 * MAX_DIMENSIONS + 8) + 4096
+
+_Distance = TypeVar("_Distance", bound=Any)  # A float or, where there is NumPy, an array.
 
 
 def check_description(words: int, dimensions: int, model: object) -> None:
@@ -39,9 +42,10 @@ def check_same_space(models: Iterable[str | None], dimensions: Iterable[int]) ->
         )
 
 
-def to_similarity(distance: float) -> float:
+def to_similarity(distance: _Distance) -> _Distance:
     """Turn a Word Mover's Distance into a score from 0 to 1 (equation 4)."""
-    return 1 - distance / 2
+    similarity: _Distance = 1 - distance / 2
+    return similarity
 
 
 @dataclass(frozen=True)

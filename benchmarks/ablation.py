@@ -9,7 +9,8 @@ import numpy as np
 from benchmarks.corpora import HALVES, PARTY, TASKS, counted, wmd_accuracy
 from benchmarks.harness import table
 from textkin import Model, Recipe
-from textkin.affinity import corpus, usage
+from textkin.affinity import corpus
+from textkin.affinity.vectors import usage
 from textkin.progress import silent
 
 

@@ -15,9 +15,9 @@ from threadpoolctl import threadpool_limits
 import textkin
 from benchmarks.harness import CORPORA, ROOT, best_time, run, scratch, table
 from textkin import Model, Recipe, Signature, distance, distance_matrix
-from textkin.affinity.jit import compiled
-from textkin.affinity.lanes import pointer
-from textkin.affinity.solver import lay_out, solve_tile, workspace
+from textkin.affinity.solving.jit import compiled
+from textkin.affinity.solving.lanes import pointer
+from textkin.affinity.solving.solver import lay_out, solve_tile, workspace
 from textkin.transport.packing import PlainSignature
 from textkin.transport.simplex import optimise
 

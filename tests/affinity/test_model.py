@@ -7,7 +7,7 @@ from gensim.models import FastText, KeyedVectors
 from gensim.models.fasttext import save_facebook_model
 
 from textkin import Model, Recipe, Signature, similarity
-from textkin.affinity.embedding import Embedding
+from textkin.affinity.vectors.embedding import Embedding
 from textkin.errors import DamagedFile, ModelMismatch, TooLittleText
 from textkin.messages import own_messages
 from textkin.saved import SavedFormat

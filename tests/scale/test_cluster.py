@@ -6,9 +6,10 @@ import time
 import pytest
 
 from tests.scale.invented import assert_same_counts, chatter, write_chat
-from textkin.affinity import counting, pools, scorers
+from textkin.affinity import counting, pools
 from textkin.affinity.cohort import Cohort
-from textkin.affinity.export import write_network
+from textkin.affinity.tiling import scorers
+from textkin.affinity.tiling.export import write_network
 
 distributed = pytest.importorskip("distributed")
 

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from tests.scale.invented import brute_force, signatures
 from textkin import Index, Signature, distance
-from textkin.affinity import search, segments
-from textkin.affinity.bounds import Query
+from textkin.affinity.indexing import search, segments
+from textkin.affinity.indexing.bounds import Query
 from textkin.errors import InvalidValue, ModelMismatch
 
 shapes = st.fixed_dictionaries(

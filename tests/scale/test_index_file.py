@@ -8,8 +8,8 @@ import pytest
 
 from tests.scale.invented import STORED, brute_force, signatures
 from textkin import Index, Signature
-from textkin.affinity import index_file, segments
 from textkin.affinity.index import IndexChanged
+from textkin.affinity.indexing import index_file, segments
 from textkin.errors import DamagedFile
 
 

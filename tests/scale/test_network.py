@@ -10,17 +10,17 @@ import pytest
 
 from tests.scale.invented import STORED, chatter, write_chat
 from textkin import Message, Network, Recipe
-from textkin.affinity import export, scorers
 from textkin.affinity.cohort import Cohort
-from textkin.affinity.export import tile_folder, write_network
 from textkin.affinity.language import word_rates
-from textkin.affinity.tile_store import TileStore
+from textkin.affinity.tiling import export, scorers
+from textkin.affinity.tiling.export import tile_folder, write_network
+from textkin.affinity.tiling.tile_store import TileStore
 from textkin.errors import InvalidValue
 
 AWKWARD = ["=1+1", "'=1+1", "+44 7700 900123", "@home", 'A, "B"\nC', "<b>&amp;</b>", "Zoë\x07 😀"]
 CTRL_C = """
 import signal, textkin.cli
-from textkin.affinity.tile_store import TileStore
+from textkin.affinity.tiling.tile_store import TileStore
 put = TileStore.put
 TileStore.put = lambda *arguments: put(*arguments) or signal.raise_signal(signal.SIGINT)
 signal.signal(signal.SIGINT, signal.default_int_handler)

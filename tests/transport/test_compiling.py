@@ -12,14 +12,16 @@ import numpy as np
 import pytest
 
 import textkin
-from textkin.affinity.lanes import LANES
+from textkin.affinity.solving.lanes import LANES
 
 SCRIPT = """
 import json, sys
 from unittest.mock import patch
 import numpy as np
 import textkin
-from textkin.affinity import distance, lanes, solver
+from textkin.affinity import distance
+from textkin.affinity.solving import lanes
+from textkin.affinity.solving import solver
 
 random = np.random.default_rng(0)
 words = random.normal(size=(90, 37))
@@ -61,7 +63,9 @@ def test_the_cache_works_from_an_install_that_cannot_hold_it(tmp_path, expected)
     package = tmp_path / "site é" / "textkin"
     ignored = shutil.ignore_patterns("__pycache__", "web")
     shutil.copytree(Path(textkin.__file__).parent, package, ignore=ignored)
-    (package / "affinity" / "__pycache__").touch()  # Unlike permissions, this stops root too.
+    (
+        package / "affinity" / "solving" / "__pycache__"
+    ).touch()  # Unlike permissions, this stops root too.
     places = {"PYTHONPATH": package.parent, "XDG_CACHE_HOME": tmp_path / "cache"}
     # The plainest processor of this family, with the narrowest registers.
     first, second = (run(**places, NUMBA_CPU_NAME="generic") for _ in range(2))

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from textkin import Signature, distance, similarity
-from textkin.affinity import solver
 from textkin.affinity.distance import solve_transport, transport_plan
+from textkin.affinity.solving import solver
 from textkin.transport import simplex
 from textkin.transport.packing import PlainSignature
 

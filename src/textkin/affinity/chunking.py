@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from textkin.affinity.jit import compiled
+from textkin.affinity.solving.jit import compiled
 from textkin.arrays import Array
 
 _SPACE = 32

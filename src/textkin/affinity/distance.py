@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from textkin.affinity.signature import Signature, as_numbers, as_shares
-from textkin.affinity.solver import Tile, flows, solve_costs, solve_tile, workspace
+from textkin.affinity.solving.solver import Tile, flows, solve_costs, solve_tile, workspace
 from textkin.affinity.threads import share_out, thread_count
 from textkin.arrays import Array
 from textkin.errors import InvalidValue

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from textkin.affinity import index_file
-from textkin.affinity.index_file import Contents
-from textkin.affinity.search import Neighbour, Search
-from textkin.affinity.segments import joined, pack
+from textkin.affinity.indexing import index_file
+from textkin.affinity.indexing.index_file import Contents
+from textkin.affinity.indexing.search import Neighbour, Search
+from textkin.affinity.indexing.segments import joined, pack
 from textkin.affinity.signature import Signature
 from textkin.errors import InvalidValue, TextkinError, TooLittleText
 from textkin.files import StrPath

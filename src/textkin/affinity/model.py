@@ -11,15 +11,15 @@ import numpy as np
 from textkin.affinity.corpus import MIN_WORDS, corpus_lexicon, language_of
 from textkin.affinity.counting import count
 from textkin.affinity.counts import Counts
-from textkin.affinity.embedding import Embedding
 from textkin.affinity.keyness import key_words, paper_words
 from textkin.affinity.language import UNKNOWN, identify, in_language
 from textkin.affinity.recipe import Recipe
 from textkin.affinity.signature import Signature
 from textkin.affinity.stock import stock_lexicon
-from textkin.affinity.training import train_fasttext
-from textkin.affinity.usage import DIMENSIONS, salience, usage_embedding, usage_factors
-from textkin.affinity.vector_files import read_vectors
+from textkin.affinity.vectors.embedding import Embedding
+from textkin.affinity.vectors.training import train_fasttext
+from textkin.affinity.vectors.usage import DIMENSIONS, salience, usage_embedding, usage_factors
+from textkin.affinity.vectors.vector_files import read_vectors
 from textkin.arrays import Array, from_parts, to_parts
 from textkin.errors import InvalidValue, TooLittleText
 from textkin.files import StrPath, write_private

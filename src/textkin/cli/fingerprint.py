@@ -205,13 +205,13 @@ def features(inputs: Inputs, abbreviations: Abbreviations = None, as_json: AsJso
 
     Example: textkin fingerprint features chat.txt > features.csv
     """
-    from textkin.affinity.graph_files import _cell
+    from textkin.affinity.tiling.graph_files import csv_cell
     from textkin.fingerprint.features import feature_names, feature_table
 
     added = read_abbreviations(abbreviations)
     names, messages = feature_names(added), iter(inputs.read())
     if not as_json:
-        say(",".join(map(_cell, ["sender", *names])))
+        say(",".join(map(csv_cell, ["sender", *names])))
     while batch := list(islice(messages, _BATCH)):
         table = feature_table([message.text for message in batch], added)
         for message, row in zip(batch, table, strict=True):
@@ -222,4 +222,4 @@ def features(inputs: Inputs, abbreviations: Abbreviations = None, as_json: AsJso
             if as_json:
                 print_json({"sender": message.sender, **dict(zip(names, values, strict=True))})
             else:
-                say(",".join([_cell(message.sender), *map(str, values)]))
+                say(",".join([csv_cell(message.sender), *map(str, values)]))

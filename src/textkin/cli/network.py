@@ -58,7 +58,7 @@ def network(
     Example: textkin network examples/allotment.txt -o allotment.csv
     """
     from textkin.affinity.cohort import Cohort
-    from textkin.affinity.export import file_kind, tile_folder, write_network
+    from textkin.affinity.tiling.export import file_kind, tile_folder, write_network
 
     file_kind(output)
     try:

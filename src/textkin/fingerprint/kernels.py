@@ -8,8 +8,8 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
-from textkin.affinity.jit import compiled
-from textkin.affinity.lanes import LANES, load, pointer, store
+from textkin.affinity.solving.jit import compiled
+from textkin.affinity.solving.lanes import LANES, load, pointer, store
 from textkin.arrays import Array
 
 USE_BITS = 10

@@ -1,6 +1,6 @@
 """The transportation simplex, as plain loops over buffers that the caller supplies.
 
-The phone page runs this file as it is, on lists; `affinity.solver` compiles it.
+The phone page runs this file as it is, on lists; `affinity.solving.solver` compiles it.
 
 Nodes ``0..m-1`` are the rows of the cost matrix and ``m..m+n-1`` its columns. A basis is a
 spanning tree rooted at the last column, held as each node's parent. Flows and potentials are

@@ -6,10 +6,10 @@ from functools import partial
 
 import numpy as np
 
-from textkin.affinity.graph_files import Edge
 from textkin.affinity.pools import cluster
-from textkin.affinity.scorers import Scorer
-from textkin.affinity.tile_store import TileStore
+from textkin.affinity.tiling.graph_files import Edge
+from textkin.affinity.tiling.scorers import Scorer
+from textkin.affinity.tiling.tile_store import TileStore
 from textkin.arrays import Array
 from textkin.progress import Progress
 

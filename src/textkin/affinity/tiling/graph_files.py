@@ -16,7 +16,7 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 def matrix_csv(senders: Sequence[str], rows: Iterable[Array]) -> Iterator[str]:
     """Yield the lines of a square matrix, with the senders in its first row and column."""
-    cells = list(map(_cell, senders))
+    cells = list(map(csv_cell, senders))
     scores = f",{_SCORE}" * len(senders) + "\n"
     yield f"{_UTF8_MARK}sender,{','.join(cells)}\n"
     for cell, row in zip(cells, rows, strict=True):
@@ -25,7 +25,7 @@ def matrix_csv(senders: Sequence[str], rows: Iterable[Array]) -> Iterator[str]:
 
 def edges_csv(senders: Sequence[str], edges: Iterable[Edge]) -> Iterator[str]:
     """Yield a line for each edge."""
-    cells = list(map(_cell, senders))
+    cells = list(map(csv_cell, senders))
     yield f"{_UTF8_MARK}sender,neighbour,similarity\n"
     for source, target, score in edges:
         yield f"{cells[source]},{cells[target]},{_SCORE % score}\n"
@@ -49,7 +49,7 @@ def gexf(senders: Sequence[str], edges: Iterable[Edge]) -> Iterator[str]:
     yield "</edges>\n</graph>\n</gexf>\n"
 
 
-def _cell(name: str) -> str:
+def csv_cell(name: str) -> str:
     """Quote a name, with an apostrophe first if a spreadsheet would take it for a formula."""
     text = f"'{name}" if _FORMULA.match(name) else name
     return '"' + text.replace('"', '""') + '"'

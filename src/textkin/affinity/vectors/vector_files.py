@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from textkin.affinity.embedding import Embedding
+from textkin.affinity.vectors.embedding import Embedding
 from textkin.arrays import Array
 from textkin.errors import DamagedFile, TooLittleText, import_extra
 from textkin.files import StrPath

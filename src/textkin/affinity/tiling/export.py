@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from textkin.affinity import graph_files
 from textkin.affinity.cohort import Cohort
-from textkin.affinity.scorers import scorer_for
-from textkin.affinity.tile_store import tile_store
-from textkin.affinity.tiles import AllPairs, NearestGraph, fill
+from textkin.affinity.tiling import graph_files
+from textkin.affinity.tiling.scorers import scorer_for
+from textkin.affinity.tiling.tile_store import tile_store
+from textkin.affinity.tiling.tiles import AllPairs, NearestGraph, fill
 from textkin.errors import InvalidValue
 from textkin.files import StrPath, private_file
 from textkin.progress import Progress, silent

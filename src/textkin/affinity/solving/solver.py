@@ -11,10 +11,10 @@ from typing import Any
 
 import numpy as np
 
-from textkin.affinity.cosine import cosine_cost, write_cosine_costs
-from textkin.affinity.dual import Cuts, plant, repair
-from textkin.affinity.jit import compiled, kernel
-from textkin.affinity.lanes import (
+from textkin.affinity.solving.cosine import cosine_cost, write_cosine_costs
+from textkin.affinity.solving.dual import Cuts, plant, repair
+from textkin.affinity.solving.jit import compiled, kernel
+from textkin.affinity.solving.lanes import (
     LANES,
     Pointer,
     aligned,
@@ -27,8 +27,8 @@ from textkin.affinity.lanes import (
     spread,
     store,
 )
-from textkin.affinity.sides import Side, jittered, write_transposed
-from textkin.affinity.sinkhorn import estimate_potentials
+from textkin.affinity.solving.sides import Side, jittered, write_transposed
+from textkin.affinity.solving.sinkhorn import estimate_potentials
 from textkin.arrays import Array
 from textkin.transport import simplex
 from textkin.transport.simplex import WHOLE_MASS, Tree, optimise, set_masses

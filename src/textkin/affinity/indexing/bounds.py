@@ -2,12 +2,19 @@
 
 import numpy as np
 
-from textkin.affinity.cosine import write_cosine_costs
-from textkin.affinity.duality import LARGEST_POTENTIAL, SHUT, Problem, Table, lower_bound, summarise
-from textkin.affinity.jit import compiled, kernel
-from textkin.affinity.lanes import LANES, Pointer, pointer, shifted
-from textkin.affinity.segments import Segment
+from textkin.affinity.indexing.segments import Segment
 from textkin.affinity.signature import Signature
+from textkin.affinity.solving.cosine import write_cosine_costs
+from textkin.affinity.solving.duality import (
+    LARGEST_POTENTIAL,
+    SHUT,
+    Problem,
+    Table,
+    lower_bound,
+    summarise,
+)
+from textkin.affinity.solving.jit import compiled, kernel
+from textkin.affinity.solving.lanes import LANES, Pointer, pointer, shifted
 from textkin.arrays import Array
 
 _ROWS_AT_ONCE = 48  # Their costs are summarised while still in the cache.

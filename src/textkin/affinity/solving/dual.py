@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from textkin.affinity.jit import kernel
-from textkin.affinity.lanes import (
+from textkin.affinity.solving.jit import kernel
+from textkin.affinity.solving.lanes import (
     LANES,
     Pointer,
     least,
@@ -26,7 +26,7 @@ from textkin.affinity.lanes import (
     toggle,
     where,
 )
-from textkin.affinity.sides import Side, scan
+from textkin.affinity.solving.sides import Side, scan
 
 _FAR = 1e30  # Infinity would not survive a tag in its low bits.
 _TIE = 3e-7  # What float32 makes of a zero.

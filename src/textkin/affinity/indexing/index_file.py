@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from textkin.affinity.segments import Segment
+from textkin.affinity.indexing.segments import Segment
 from textkin.arrays import Array
 from textkin.files import StrPath, private_file
 from textkin.saved import SavedFormat

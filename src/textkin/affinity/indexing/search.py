@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from textkin.affinity.bounds import Query
 from textkin.affinity.distance import distance
-from textkin.affinity.segments import Segment
+from textkin.affinity.indexing.bounds import Query
+from textkin.affinity.indexing.segments import Segment
 from textkin.affinity.signature import Signature
 from textkin.arrays import Array
 

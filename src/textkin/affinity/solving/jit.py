@@ -29,7 +29,7 @@ _CACHE_FAULTS = (OSError, EOFError, UnpicklingError)
 def _kernels_digest() -> str:
     """Name the present state of every file whose code is compiled into other files' functions."""
     here = Path(__file__).parent
-    paths = [here.parent / "transport" / "simplex.py", here / "jit.py", here / "lanes.py"]
+    paths = [here.parents[1] / "transport" / "simplex.py", here / "jit.py", here / "lanes.py"]
     sources = [path.read_bytes() for path in sorted(here.glob("*.py"))]
     shared = [*map(Path.read_bytes, paths), *(text for text in sources if b"@kernel" in text)]
     return hashlib.sha256(b"".join(shared)).hexdigest()[:12]

@@ -5,8 +5,16 @@ Rows and columns are treated alike: each side has its own copy of the costs, a l
 
 from typing import NamedTuple
 
-from textkin.affinity.jit import kernel
-from textkin.affinity.lanes import LANES, Pointer, load, load_until, shifted, store, transpose
+from textkin.affinity.solving.jit import kernel
+from textkin.affinity.solving.lanes import (
+    LANES,
+    Pointer,
+    load,
+    load_until,
+    shifted,
+    store,
+    transpose,
+)
 
 _JITTER = 1e-5
 

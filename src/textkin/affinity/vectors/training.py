@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from textkin.affinity.embedding import LONGEST_NGRAM, SHORTEST_NGRAM, Embedding
+from textkin.affinity.vectors.embedding import LONGEST_NGRAM, SHORTEST_NGRAM, Embedding
 from textkin.errors import TooLittleText, import_extra
 from textkin.words.tokens import tokenize
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from textkin.affinity.corpus import talkers
 from textkin.affinity.counts import Counts
-from textkin.affinity.embedding import Embedding, identity
+from textkin.affinity.vectors.embedding import Embedding, identity
 from textkin.arrays import Array
 from textkin.words.lexicon import Lexicon
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from textkin.affinity.jit import kernel
-from textkin.affinity.lanes import (
+from textkin.affinity.solving.jit import kernel
+from textkin.affinity.solving.lanes import (
     LANES,
     Pointer,
     least,

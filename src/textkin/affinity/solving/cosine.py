@@ -4,8 +4,8 @@ The product is written out here because a BLAS call would repack both matrices f
 and bring threads of its own into each of ours.
 """
 
-from textkin.affinity.jit import kernel
-from textkin.affinity.lanes import (
+from textkin.affinity.solving.jit import kernel
+from textkin.affinity.solving.lanes import (
     LANES,
     Pointer,
     load,

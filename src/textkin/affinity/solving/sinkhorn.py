@@ -5,8 +5,8 @@ weights a and b and potentials u and v. Nothing here has to be accurate: worse p
 mean more pivots later. The constants sit in a broad optimum, for real and for random vectors.
 """
 
-from textkin.affinity.jit import kernel
-from textkin.affinity.lanes import (
+from textkin.affinity.solving.jit import kernel
+from textkin.affinity.solving.lanes import (
     LANES,
     Pointer,
     load,
@@ -20,7 +20,7 @@ from textkin.affinity.lanes import (
     store,
     total,
 )
-from textkin.affinity.sides import Side, scan
+from textkin.affinity.solving.sides import Side, scan
 
 _STAGES = ((0.04, 4), (0.008, 7))
 """Temperatures, as shares of the mean reduced cost, and the steps taken at each."""

@@ -1,0 +1,1 @@
+"""Networks of any size, a tile at a time."""

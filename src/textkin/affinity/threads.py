@@ -2,14 +2,15 @@
 
 import os
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from numbers import Integral
-from threading import Event, Lock
+from threading import Event, Lock, Thread
 from typing import TypeVar
 
 from textkin.errors import InvalidValue
 
 Task = TypeVar("Task")
+Result = TypeVar("Result")
 
 
 def thread_count(workers: int | None) -> int:
@@ -18,6 +19,20 @@ def thread_count(workers: int | None) -> int:
         raise InvalidValue(f"workers is {workers!r}: give 1 or more, or None for every core.")
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return min(workers or cores or 1, cores or 1)
+
+
+def ahead(work: Callable[[], Result]) -> Future[Result]:
+    """Start long work on a thread of its own. Unlike a pool's, it does not hold up Ctrl-C."""
+    future: Future[Result] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except BaseException as error:
+            future.set_exception(error)
+
+    Thread(target=run, daemon=True).start()
+    return future
 
 
 def share_out(

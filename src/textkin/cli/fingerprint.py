@@ -1,26 +1,26 @@
 """The fingerprint commands."""
 
 import dataclasses
+import os
 from collections import defaultdict
-from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from textkin.cli.fingerprint_evaluate import evaluate, show_importances
+from textkin.cli.fingerprint_features import features
 from textkin.cli.fingerprint_options import (
-    Abbreviations,
     Chart,
     ModelFile,
     Training,
     naming,
-    read_abbreviations,
 )
 from textkin.cli.inputs import Inputs, Reading
 from textkin.cli.options import AsJson, Output, check_output, grouped
 from textkin.cli.output import note, print_json, progress_bar, say
 from textkin.errors import InvalidValue
+from textkin.plurals import counted
 
 if TYPE_CHECKING:
     from textkin.fingerprint.habits import StyleCard
@@ -83,11 +83,17 @@ def who(
     """
     if bool(texts) == bool(paths):
         raise InvalidValue('Give either texts in quotes, such as "see u soon", or --input INPUT.')
+    # Path.is_file raises on a text that is too long for a name.
+    if texts and all(Path(text).suffix and os.path.isfile(text) for text in texts):  # noqa: PTH113
+        raise InvalidValue(f"{texts[0]} is a file: to judge its messages, put --input before it.")
     from textkin.fingerprint.model import FingerprintModel
 
     model = FingerprintModel.load(file)
     # Bytes that are not text reach Python as lone surrogates, which cannot be printed.
     typed = [("", text.encode(errors="replace").decode()) for text in texts or ()]
+    if not (together or reading.sender_column or reading.rename):
+        # A table's row is a question even if it names no sender.
+        reading = dataclasses.replace(reading, sender_column="none")
     asked = typed or [(m.sender, m.text) for m in reading.read_paths(paths or [])]
     explain = explain or bool(texts)
     if together:
@@ -125,7 +131,7 @@ def _answer(
     if "text" in about:
         say(" ".join(about["text"].split()))
     else:
-        say(f"{about['from'] or 'Together'} ({about['messages']:,} messages)")
+        say(f"{about['from'] or 'Together'} ({counted(about['messages'], 'message')})")
     ranked = sorted(verdict.probabilities.items(), key=lambda item: -item[1])
     first, *rest = (
         f"{name} {_chance(p)}" for name, p in ranked[:3] if p >= 0.01 or name == verdict.sender
@@ -190,7 +196,7 @@ def show(
 
 
 def _print_card(name: str, card: "StyleCard") -> None:
-    say(f"{name} ({card.messages:,} messages)")
+    say(f"{name} ({counted(card.messages, 'message')})")
     for habit in card.habits:
         say(f"  {habit.description}: {habit.rate:.0%} of messages, against {habit.others:.0%}")
     if not card.habits:
@@ -198,28 +204,4 @@ def _print_card(name: str, card: "StyleCard") -> None:
     say("")
 
 
-@fingerprint.command()
-@grouped
-def features(inputs: Inputs, abbreviations: Abbreviations = None, as_json: AsJson = False) -> None:
-    """Print the paper's features as CSV, with a row for each message.
-
-    Example: textkin fingerprint features chat.txt > features.csv
-    """
-    from textkin.affinity.tiling.graph_files import csv_cell
-    from textkin.fingerprint.features import feature_names, feature_table
-
-    added = read_abbreviations(abbreviations)
-    names, messages = feature_names(added), iter(inputs.read())
-    if not as_json:
-        say(",".join(map(csv_cell, ["sender", *names])))
-    while batch := list(islice(messages, _BATCH)):
-        table = feature_table([message.text for message in batch], added)
-        for message, row in zip(batch, table, strict=True):
-            values: list[float] = [0] * len(names)
-            for i in row.nonzero()[0].tolist():
-                value = round(float(row[i]), 6)
-                values[i] = int(value) if value.is_integer() else value
-            if as_json:
-                print_json({"sender": message.sender, **dict(zip(names, values, strict=True))})
-            else:
-                say(",".join([csv_cell(message.sender), *map(str, values)]))
+fingerprint.command()(features)

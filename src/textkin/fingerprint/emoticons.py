@@ -30,10 +30,17 @@ def _pattern(emoticon: str) -> str:
 
 _LONGEST_FIRST = sorted(GROUP_OF, key=len, reverse=True)
 _ANY = re.compile("|".join(map(_pattern, _LONGEST_FIRST)))
-_SIGN = re.compile(r"[:;=^<_]|[xX][DP]|[-ToO]\.[-ToO]|8-")
+# Much quicker to search for, and a link's :// is not among them.
+_OPENINGS = sorted({re.escape(emoticon[:2]) for emoticon in GROUP_OF} - {":/"})
+_OPENING = re.compile("|".join([*_OPENINGS, r":/(?!/\w)"]))
 
 
 def emoticons_in(text: str) -> Iterator[str]:
     """Yield each emoticon in a text, under its name in `GROUP_OF`."""
-    for typed in _ANY.findall(text) if _SIGN.search(text) else ():
-        yield typed if typed in GROUP_OF else typed.rstrip(typed[-1]) + typed[-1] + "+"
+    position = 0
+    while opening := _OPENING.search(text, position):
+        found = _ANY.match(text, opening.start())
+        position = found.end() if found else opening.start() + 1
+        if found:
+            typed = found[0]
+            yield typed if typed in GROUP_OF else typed.rstrip(typed[-1]) + typed[-1] + "+"

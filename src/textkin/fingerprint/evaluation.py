@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
+from textkin.affinity.threads import ahead
 from textkin.arrays import Array
 from textkin.errors import TooLittleText
 from textkin.fingerprint.boosting import BoostedScorer
@@ -71,13 +73,18 @@ def evaluate(
         raise TooLittleText("No later message differs from the earlier ones: add a longer chat.")
     early, late = ([examples.texts[i] for i in rows] for rows in (train, test))
     names = [examples.labels[i] for i in train]
-    model = fingerprinter.fit(early, names, progress=progress).model_
     cells = len(train) * len(senders)
     skipped = tuple(name for name, most in _QUICK.items() if cells > most and not all_baselines)
+    baselines = {
+        name: ahead(partial(baseline_scores, name, early, labels[train], late))
+        for name in _QUICK
+        if name not in skipped
+    }
+    model = fingerprinter.fit(early, names, progress=progress).model_
     scores = {MAJORITY: np.tile(np.bincount(labels[train]), (len(test), 1))}
-    for name in (name for name in _QUICK if name not in skipped):
+    for name, baseline in baselines.items():
         progress(f"Baseline: {name}", 0, None)
-        scores[name] = baseline_scores(name, early, labels[train], late)
+        scores[name] = baseline.result()
     truth = labels[test]
     accuracy = {name: accuracy_by_size(values, truth) for name, values in scores.items()}
     accuracy["textkin"] = model_accuracy(fingerprinter, late, truth)

@@ -6,6 +6,7 @@ one table, read in one pass.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -47,23 +48,30 @@ class Corpus:
     ages: Array
     fewest: int
 
-    def opinions(self, rows: Array, random: np.random.Generator) -> tuple[Array, Iterator[Opinion]]:
-        """Learn from some rows; return which n-grams they have enough of, and the opinions."""
+    def shuffles(self, rows: Array, random: np.random.Generator) -> Array:
+        """Return some rows in a new order for each pass of the SVM."""
+        passes = 4 if len(self.labels) < _MANY else 2
+        return np.array([random.permutation(rows) for _ in range(passes)])
+
+    def opinions(self, shuffles: Array) -> tuple[Array, Iterator[Opinion]]:
+        """Learn from some rows; return which n-grams they have enough of, and the opinions.
+
+        The SVM, which takes longest, is fitted at once, and the others as they are asked for.
+        """
         shape = (2, len(self.family.prefix), self.labels.max() + 1)
         counts = np.zeros(shape, dtype=np.float32)
-        kernels.count(*self.bags[:2], rows, self.labels, counts)
+        kernels.count(*self.bags[:2], np.sort(shuffles[0]), self.labels, counts)
         # The vocabulary comes from all rows: forget what only the others put there.
         known = counts[EACH_USE].sum(axis=1) >= self.fewest
         counts[:, ~known] = 0
-        return known, self._consult(counts, rows, random)
+        opinions = self._consult(counts, shuffles)
+        return known, chain([next(opinions)], opinions)
 
-    def _consult(
-        self, counts: Array, rows: Array, random: np.random.Generator
-    ) -> Iterator[Opinion]:
+    def _consult(self, counts: Array, shuffles: Array) -> Iterator[Opinion]:
         holders = counts[ONCE]
         shares = holders.sum(axis=0, dtype=float) + 1
         shares = (shares / shares.sum()).astype(np.float32)
-        yield Opinion(slice(0, len(holders)), ONCE, self._svm(holders, shares, rows, random))
+        yield Opinion(slice(0, len(holders)), ONCE, self._svm(holders, shares, shuffles))
         for levels, smoothing in zip(self.family.levels, _RATIO_SMOOTHING, strict=True):
             grams = slice(levels[0].start, levels[-1].stop)
             total = _across(holders[grams])
@@ -79,10 +87,9 @@ class Corpus:
             yield Opinion(grams, EACH_USE, stream.ratios(shares, smoothing))
             yield Opinion(grams, EACH_USE, stream.language_models())
 
-    def _svm(
-        self, holders: Array, shares: Array, rows: Array, random: np.random.Generator
-    ) -> Array:
+    def _svm(self, holders: Array, shares: Array, shuffles: Array) -> Array:
         """Fit linear SVMs whose weights have more room where naive Bayes sees a difference."""
+        rows, order = shuffles[0], shuffles.ravel()
         total = _across(holders)
         rarity = (np.log((len(rows) + 1) / (total + 1)) + 1) * (total > 0)
         for levels, share in zip(self.family.levels, _SVM_SHARES, strict=True):
@@ -96,8 +103,6 @@ class Corpus:
         costs = _COST * np.exp(_RECENCY * (self.ages - 0.5))
         costs *= np.sqrt(sizes.mean() / sizes)[self.labels]
         scales = np.sqrt(self.bags.lengths.mean() / self.bags.lengths)
-        passes = 4 if len(self.labels) < _MANY else 2
-        order = np.concatenate([random.permutation(rows) for _ in range(passes)])
         state = table, np.zeros((len(costs), senders), np.float32), kernels.padded(3, senders)
         for part in np.array_split(order, len(order) // _BETWEEN_INTERRUPTS + 1):
             kernels.descend(*self.bags[:2], part, self.labels, scales, costs, *state)

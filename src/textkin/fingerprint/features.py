@@ -47,12 +47,12 @@ _MARKS = {"!": "!！¡", "?": "?？¿؟", ".": ".。।۔", ",": ",，、،"}
 _REPEAT = re.compile(r"(.)(?=\1)", re.DOTALL)
 _EMOJI = re.compile(f"[\U0001f1e6-\U0001f1ff]{{2}}|{EMOJI}(?:[^\\w\\s]?\u200d{EMOJI})*")
 _WORD = re.compile(r"[^\W_]+")
-_NE = re.compile(r"\b(?:ne|не)[^\W\d_]")
-# These see a text's classes, not the text.
+_NE = re.compile(r"(?:ne|не)(?<!\w..)[^\W\d_]")
+# These see a text's classes, not the text. Patterns that start with a literal search fastest.
 _SMALL_START = re.compile(r"(?:\A|[.!?] ) *+a")
 _SPACE_AFTER = re.compile(r"[!?.,p] ")
-_GLUED = re.compile(r"[aAl]\.(?=[aAl])")
-_DOUBLE_DOT = re.compile(r"(?<!\.)\.\.(?!\.)")
+_GLUED = re.compile(r"\.(?<=[aAl]\.)(?=[aAl])")
+_DOUBLE_DOT = re.compile(r"\.\.(?<!\.\.\.)(?!\.)")
 _DOUBLE_QUESTION = re.compile(r"\?\?+")
 
 
@@ -158,5 +158,5 @@ def _counts(text: str, folded: str) -> tuple[int, ...]:
         *marks,
         sum(marks) + classes.count("p"),
         *(len(p.findall(classes)) for p in (_SPACE_AFTER, _GLUED, _DOUBLE_DOT, _DOUBLE_QUESTION)),
-        len(_EMOJI.findall(text)),
+        0 if text.isascii() else len(_EMOJI.findall(text)),
     )

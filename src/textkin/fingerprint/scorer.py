@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from textkin.affinity.threads import share_out, thread_count
 from textkin.arrays import Array
 from textkin.fingerprint import kernels
 from textkin.fingerprint.ngrams import MOST_GRAMS, Vocabulary
@@ -37,8 +38,15 @@ class Scorer:
 
     def scores(self, texts: Sequence[str]) -> Scores:
         """Score each text by itself."""
-        batches = [self._scores(texts[i : i + _BATCH]) for i in range(0, len(texts) or 1, _BATCH)]
-        return Scores(*map(np.concatenate, zip(*batches, strict=True)))
+        starts = range(0, len(texts) or 1, _BATCH)
+        batches: dict[int, Scores] = {}
+
+        def score(start: int, thread: int) -> int:
+            batches[start] = self._scores(texts[start : start + _BATCH])
+            return 1
+
+        share_out(score, starts, thread_count(len(starts)), lambda done: None)
+        return Scores(*map(np.concatenate, zip(*map(batches.get, starts), strict=True)))
 
     def _scores(self, texts: Sequence[str]) -> Scores:
         bags = self.vocabulary.bags(list(map(clip, texts)))

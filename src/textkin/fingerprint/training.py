@@ -1,11 +1,13 @@
 """Train the default model: experts on folds, their fusion, then experts on everything."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csc_array, csr_array
 
+from textkin.affinity.threads import ahead
 from textkin.arrays import Array
 from textkin.fingerprint.experts import EACH_USE, Corpus
 from textkin.fingerprint.fusion import Fusion
@@ -46,10 +48,12 @@ def train(
     vocabulary, corpus = _corpus(list(map(clip, texts)), labels, kept_words)
     random = np.random.default_rng(seed)
     folds = _folds(texts, corpus)
+    shuffled = [(corpus.shuffles(rows, random), held_out) for rows, held_out in folds]
+    on_everything = ahead(partial(corpus.opinions, corpus.shuffles(np.arange(len(labels)), random)))
     tried = []
-    for done, (rows, held_out) in enumerate(folds):
+    for done, (shuffles, held_out) in enumerate(shuffled):
         progress("Training", done, len(folds) + 1)
-        tried.append(_try(corpus, rows, held_out, random))
+        tried.append(_try(corpus, shuffles, held_out))
     progress("Training", len(folds), len(folds) + 1)
     held_out = np.concatenate([rows for _, rows in folds])
     order = np.lexsort((held_out, labels[held_out]))
@@ -60,7 +64,7 @@ def train(
     fusion = Fusion.fit(scores, counted, lengths, labels[held_out])
 
     table = np.zeros((len(vocabulary.keys), 2, labels.max() + 1), dtype=np.float32)
-    _, opinions = corpus.opinions(np.arange(len(labels)), random)
+    _, opinions = on_everything.result()
     for weight, opinion in zip(fusion.mix.tolist(), opinions, strict=True):
         table[opinion.grams, opinion.counted] += weight * opinion.weights
     table -= table.mean(axis=2, keepdims=True)
@@ -117,9 +121,9 @@ class _Fold(NamedTuple):
     coverage: Array
 
 
-def _try(corpus: Corpus, rows: Array, held_out: Array, random: np.random.Generator) -> _Fold:
+def _try(corpus: Corpus, shuffles: Array, held_out: Array) -> _Fold:
     uses = _matrix(corpus.bags, held_out, len(corpus.family.prefix))
-    known, opinions = corpus.opinions(rows, random)
+    known, opinions = corpus.opinions(shuffles)
     scores, counted = [], []
     for opinion in opinions:
         part = uses[:, opinion.grams]

@@ -5,6 +5,7 @@ Commands import the library inside their bodies, so that ``--help`` starts witho
 
 import atexit
 import gc
+import os
 import sys
 
 from textkin.cli.app import app
@@ -19,14 +20,19 @@ def main() -> None:
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
     try:
-        app(prog_name="textkin")
+        try:
+            app(prog_name="textkin")
+        finally:
+            sys.stdout.flush()
     except TextkinError as error:
         note(str(error))
-        sys.exit(1)
-    except OSError as error:
-        place = f"{error.filename}: " if error.filename else ""
-        note(f"{place}{error.strerror or error}: check the path, its permissions and free space.")
-        sys.exit(1)
     except MemoryError:
         note("Out of memory: give fewer inputs at once, or use a machine with more.")
-        sys.exit(1)
+    except OSError as error:
+        if not isinstance(error, BrokenPipeError):
+            place = f"{error.filename}: " if error.filename else ""
+            remedy = "check the path, its permissions and free space"
+            note(f"{place}{error.strerror or error}: {remedy}.")
+        # What could not be printed would be tried again on exit, and fail aloud.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    sys.exit(1)

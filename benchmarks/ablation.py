@@ -33,15 +33,27 @@ VARIANTS = {
 }
 
 
+def thirds():
+    """Split the representatives into three groups, in three random ways."""
+    counts, _ = counted("house")
+    for seed in range(3):
+        order = np.random.default_rng(seed).permutation(len(counts.senders))
+        yield from (counts.select(order[start::3]) for start in range(3))
+
+
 def main():
     rows = []
     for title, (setting, change) in VARIANTS.items():
-        rows.append([title])
-        for name in (*PARTY, *HALVES):
+
+        def accuracy(name, known, later=None, setting=setting, change=change):
             with setting:
-                model = Model.from_counts(counted(name)[0], [], Recipe(), silent)
-            rows[-1].append(f"{100 * wmd_accuracy(name, change(model)):.1f}")
-    table(["Accuracy in %", *TASKS], rows)
+                model = Model.from_counts(known, [], Recipe(), silent)
+            return wmd_accuracy(name, change(model), known, later)
+
+        found = [accuracy(name, *counted(name)) for name in (*PARTY, *HALVES)]
+        found.append(np.mean([accuracy("house", group) for group in thirds()]))
+        rows.append([title, *(f"{100 * share:.1f}" for share in found)])
+    table(["Accuracy in %", *TASKS, "house party, in thirds"], rows)
 
 
 if __name__ == "__main__":

@@ -21,6 +21,7 @@ def messages(name):
     return textkin.read(CORPORA[name])
 
 
+@cache
 def labels(name, column):
     senders = list(dict.fromkeys(message.sender for message in messages(name)))
     return read_labels(DATA / name / "senders.csv", column, senders)
@@ -34,9 +35,8 @@ def counted(name):
     return tuple(map(count, split_halves(messages(name))))
 
 
-def wmd_accuracy(name, model):
+def wmd_accuracy(name, model, known, later=None):
     """Score one task with wmd alone."""
-    known, later = counted(name)
     described = describe("wmd", model, known)
     if later:
         return own_half_first(describe("wmd", model, later).similarities(described))

@@ -13,7 +13,7 @@ DIMENSIONS = 100
 _MOST_SENDERS = 1000
 _COMPARED_WORDS = 15_000
 _IDENTITY_WEIGHT = 0.8
-_LEAD = 10
+_LEAD = 4
 # Usage has half its weight at this many senders; among a few it mostly repeats who they are.
 _FEW_SENDERS = 10
 _FEW_USERS = 3
@@ -44,7 +44,7 @@ def usage_factors(counts: Counts, lexicon: Lexicon) -> Array:
 def usage_embedding(factors: Array, lexicon: Lexicon) -> Embedding:
     """Return vectors with a usage part, and a part of their own so that equal words are nearest.
 
-    The axes are made equally long, and axis j is then stretched by 1 + 10/j^1.5: the first few
+    The axes are made equally long, and axis j is then stretched by 1 + 4/j^1.5: the first few
     separate groups, and the many others single people.
     """
     axes = factors.shape[1]

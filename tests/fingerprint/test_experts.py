@@ -40,9 +40,11 @@ def test_bags_count_each_ngram(texts):
         assert uses.sum() == bags.sizes[i]
 
 
-def test_a_full_vocabulary_keeps_prefixes_and_suffixes(chat):
-    vocabulary, family = learn(chat[0], most=2000)
-    assert 1000 < len(vocabulary.keys) <= 2000
+@pytest.mark.parametrize("space", [" ", "\0"])
+def test_a_full_vocabulary_keeps_prefixes_and_suffixes(chat, space):
+    """SciPy takes these positions on trust, and writes wherever they point."""
+    vocabulary, family = learn([text.replace(" ", space) for text in chat[0]], most=2000)
+    assert 1000 < len(set(vocabulary.keys)) == len(vocabulary.keys) <= 2000
     for levels in family.levels:
         for shorter, level in pairwise(levels):
             parents = np.concatenate([family.prefix[level], family.suffix[level]])

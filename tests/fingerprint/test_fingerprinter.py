@@ -39,6 +39,19 @@ def test_it_is_a_scikit_learn_estimator(chat, fitted):
         clone(fitted).predict(["hi"])
 
 
+@pytest.mark.parametrize("kind", ["int64", "Int64", "object", "category", "str"])
+def test_pandas_labels_come_back_and_are_saved(chat, kind, tmp_path):
+    senders = pd.Series([len(name) for name in chat[1]], index=range(240, 0, -1)).astype(kind)
+    texts = pd.Series(chat[0], index=senders.index)
+    Fingerprinter().fit(texts, senders).save(tmp_path / "model")
+    assert list(Fingerprinter.load(tmp_path / "model").predict(texts[:3])) == list(senders[:3])
+
+
+def test_broken_characters_are_learnt_from(chat):
+    texts = [text.replace(".", "\ud83d").replace("!", "\0") for text in chat[0]]
+    assert Fingerprinter().fit(texts, chat[1]).score(texts, chat[1]) == 1
+
+
 def test_training_is_repeatable(chat, fitted):
     again = Fingerprinter().fit(*chat)
     assert np.array_equal(again.predict_proba(["see you"]), fitted.predict_proba(["see you"]))
@@ -134,6 +147,11 @@ def test_the_least_that_can_be_learnt_from(texts, preset):
         ([], [], TooLittleText),
         (["a", None], ["Ann", "Bo"], InvalidValue),
         ("ab", ["Ann", "Bo"], InvalidValue),
+        (pd.DataFrame({"text": ["a", "b"], "more": ["c", "d"]}), ["Ann", "Bo"], InvalidValue),
+        (["a", "b", "c"], pd.Series(["Ann", "Bo", None]), InvalidValue),
+        (["a", "b", "c"], ["Ann", "Bo", None], InvalidValue),
+        (["a", "b", "c"], [0, 1, np.nan], InvalidValue),
+        (["a", "b"], [0.5, 1.5], InvalidValue),
         (["a"], ["Ann", "Bo"], InvalidValue),
         (["a"] * 1001, range(1001), InvalidValue),
     ],

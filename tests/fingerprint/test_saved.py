@@ -1,11 +1,15 @@
+import json
+import pickle
 from pathlib import Path
 
+import joblib
 import numpy as np
 import pytest
 
 from textkin import Fingerprinter
 from textkin.arrays import from_parts, to_parts
 from textkin.errors import DamagedFile
+from textkin.fingerprint import kernels
 from textkin.saved import SavedFormat
 
 STORED = Path(__file__).parent.parent / "stored"
@@ -23,6 +27,29 @@ def test_a_saved_model_gives_the_same_verdicts(chat, settings, tmp_path):
     assert list(loaded.predict(ASKED)) == list(model.predict(ASKED))
     assert loaded.model_.cards == model.model_.cards
     assert settings.items() <= loaded.get_params().items()
+
+
+def test_a_style_only_model_answers_the_same_in_a_new_process(cli, chat, tmp_path):
+    """The text has none of the characters A, a, 0 and 字, which its words are masked with."""
+    text, model = "Bring the hose 12 水", Fingerprinter(style_only=True).fit(*chat)
+    model.save(tmp_path / "model")
+    answer = json.loads(cli("fingerprint", "who", tmp_path / "model", text, "--json").stdout)
+    logs = np.log(list(answer["probabilities"].values()))
+    assert logs == pytest.approx(model.predict_log_proba([text])[0])
+
+
+def test_a_pickle_does_not_depend_on_the_processor(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(kernels, "LANES", 2 * kernels.LANES)
+        pickled = pickle.dumps(Fingerprinter.load(STORED / "default-1.fingerprint"))
+    here = Fingerprinter.load(STORED / "default-1.fingerprint")
+    assert pickle.loads(pickled).verdicts(ASKED) == here.verdicts(ASKED)
+    assert len(pickled) < 1.5 * (STORED / "default-1.fingerprint").stat().st_size
+
+
+def test_joblib_can_map_a_model_read_only(fitted, tmp_path):
+    joblib.dump(fitted, tmp_path / "model")
+    assert joblib.load(tmp_path / "model", mmap_mode="r").verdicts(ASKED) == fitted.verdicts(ASKED)
 
 
 @pytest.mark.parametrize(

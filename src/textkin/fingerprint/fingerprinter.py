@@ -5,11 +5,11 @@
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from numbers import Real
 from typing import Any, Literal, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
-from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
 from textkin.affinity.language import identify, stop_words
@@ -25,8 +25,8 @@ from textkin.fingerprint.model import FEW_MESSAGES, Clue, FingerprintModel, Labe
 from textkin.fingerprint.scorer import Scorer
 from textkin.fingerprint.shapes import LONGEST, clip
 from textkin.fingerprint.splits import ages, evenly, first_copies
-from textkin.fingerprint.tasks import some
 from textkin.fingerprint.training import train
+from textkin.messages.tables import listed
 from textkin.progress import Progress, silent
 from textkin.words.tokens import count_words
 
@@ -177,8 +177,10 @@ def _for_strings(tags: Any) -> Any:
 def _strings(values: Any) -> list[str]:
     if isinstance(values, str | bytes):
         raise InvalidValue("One string was given where a list is needed: put it in brackets.")
-    is_table = len(getattr(values, "shape", ())) > 1
-    strings = list(column_or_1d(values) if is_table else values)
+    columns = getattr(values, "shape", ())[1:]
+    if columns not in ((), (1,)):
+        raise InvalidValue("A table was given where a list is needed: pick its column of texts.")
+    strings = list(np.ravel(values) if columns else values)
     for position, value in enumerate(strings):
         if not isinstance(value, str):
             raise InvalidValue(
@@ -190,9 +192,13 @@ def _strings(values: Any) -> list[str]:
 def _labels(texts: list[str], y: Array) -> tuple[Array, Array]:
     if len(texts) != len(y):
         raise InvalidValue(f"There are {len(texts)} texts and {len(y)} senders: give one for each.")
-    with warnings.catch_warnings(action="ignore", category=UserWarning):  # Of many small classes.
-        check_classification_targets(y)
-    classes, labels = np.unique(y, return_inverse=True)
+    senders = set(y.tolist())
+    named = all(isinstance(sender, str) for sender in senders)
+    if not (named or all(isinstance(sender, Real) and sender % 1 == 0 for sender in senders)):
+        raise InvalidValue(
+            "The senders must be all strings or all whole numbers: drop the texts that have none."
+        )
+    classes, labels = np.unique(y if named else np.array(y.tolist()), return_inverse=True)
     if len(classes) < 2:
         raise TooLittleText("A fingerprint sets one sender apart from others: give two or more.")
     if len(classes) > _MOST_SENDERS or len(classes) * len(texts) > _MOST_CELLS:
@@ -220,7 +226,7 @@ def _cautions(texts: list[str], labels: Array, senders: Sequence[Label]) -> Iter
     few = [f"{name} ({n})" for name, n in zip(senders, sizes, strict=True) if n < FEW_MESSAGES]
     if few:
         yield (
-            f"Too few messages for a reliable fingerprint of {some(few)}: "
+            f"Too few messages for a reliable fingerprint of {listed(few, 5)}: "
             f"{FEW_MESSAGES} is the least, and a few hundred are better."
         )
     long = np.flatnonzero([len(text) > 30 for text in texts])

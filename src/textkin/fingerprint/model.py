@@ -116,8 +116,16 @@ class FingerprintModel:
             for first, row, *rest in zip(*(column.tolist() for column in columns), strict=True)
         ]
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # The scorer's working tables are padded for this processor, and another would misread them.
+        return self._restore, self._saved()
+
     def save(self, path: StrPath) -> None:
         """Write the model to a file that only its owner can read."""
+        header, arrays = self._saved()
+        write_private(path, _FORMAT.pack(header, to_parts(arrays)))
+
+    def _saved(self) -> tuple[dict[str, Any], dict[str, Array]]:
         settings, arrays = self.scorer.saved()
         header = {
             "preset": "paper" if isinstance(self.scorer, BoostedScorer) else "default",
@@ -125,24 +133,29 @@ class FingerprintModel:
             "cards": list(map(dataclasses.asdict, self.cards)),
             **settings,
         }
-        write_private(path, _FORMAT.pack(header, to_parts(arrays | self.calibration._asdict())))
+        return header, arrays | self.calibration._asdict()
+
+    @classmethod
+    def _restore(cls, header: dict[str, Any], arrays: dict[str, Array]) -> Self:
+        senders = tuple(header["senders"])
+        kinds: dict[str, Any] = {"default": Scorer, "paper": BoostedScorer}
+        return cls(
+            senders,
+            tuple(_card(**card) for card, _ in zip(header["cards"], senders, strict=True)),
+            kinds[header["preset"]].restore(header, arrays, len(senders)),
+            Calibration(*(arrays[name] for name in Calibration._fields)),
+        )
 
     @classmethod
     def load(cls, path: StrPath) -> Self:
         """Read a saved model, or raise `DamagedFile`."""
         with _FORMAT.unpack(Path(path).read_bytes(), str(path)) as (header, parts):
-            arrays, senders = from_parts(parts), tuple(header["senders"])
-            kinds: dict[str, Any] = {"default": Scorer, "paper": BoostedScorer}
-            model = cls(
-                senders,
-                tuple(_card(**card) for card, _ in zip(header["cards"], senders, strict=True)),
-                kinds[header["preset"]].restore(header, arrays, len(senders)),
-                Calibration(*(arrays[name] for name in Calibration._fields)),
-            )
+            arrays = from_parts(parts)
+            model = cls._restore(header, arrays)
             if not all(np.isfinite(array).all() for array in arrays.values()):
                 raise ValueError("A number is not finite.")
             # A trial finds calibration arrays of the wrong shape.
-            model._judge(Groups(1, np.zeros((1, len(senders))), np.ones(1), np.ones(1)))
+            model._judge(Groups(1, np.zeros((1, len(model.senders))), np.ones(1), np.ones(1)))
             return model
 
 

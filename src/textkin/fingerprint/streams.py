@@ -23,6 +23,8 @@ _known = np.zeros(_END + 1, dtype=bool)
 _shape = np.zeros(_END + 1, dtype=np.uint32)
 _lower = np.zeros(_END + 1, dtype=np.uint32)
 _known[_START:], _shape[_START:], _lower[_START:] = True, (_START, _END), (_START, _END)
+# Masking writes these into texts in which they may never have turned up.
+_lower[[_CAPITAL, _LETTER, _DIGIT, _WIDE]] = _LETTER, _LETTER, _DIGIT, _WIDE
 
 
 @dataclass(frozen=True)
@@ -110,8 +112,9 @@ def commonest_words(texts: Sequence[str]) -> Array:
 
 def _letters(texts: Sequence[str]) -> _Letters:
     bounds = np.cumsum([0, *(len(text) + 2 for text in texts)])
-    joined = f" {'  '.join(texts)} ".encode("utf-32-le", "surrogatepass")
-    codes = np.frombuffer(joined, dtype="<u4")[: bounds[-1]].copy()
+    # A first symbol of 0 would leave an n-gram with the key of its own suffix.
+    joined = f" {'  '.join(texts)} ".replace("\0", "\ufffd")
+    codes = np.frombuffer(joined.encode("utf-32-le", "surrogatepass"), "<u4")[: bounds[-1]].copy()
     codes[bounds[:-1]], codes[bounds[1:] - 1] = _START, _END
     for code in set(codes[~_known[codes]].tolist()):
         _shape[code], _lower[code] = ord(shape_of(chr(code))), ord(chr(code).lower()[0])

@@ -11,6 +11,7 @@ import numpy as np
 from textkin.errors import TooLittleText
 from textkin.fingerprint.splits import ages
 from textkin.messages import Message, find_sender, in_time_order, own_messages
+from textkin.messages.tables import listed
 
 OWNER, OTHER = "owner", "other"
 HUMAN, AUTOMATED = "human", "automated"
@@ -52,7 +53,7 @@ def by_sender(messages: Sequence[Message], *, fewest: int, top: int | None = Non
         )
     few = [f"{sender} ({size})" for sender, size in sizes.most_common(top) if size < fewest]
     kept = [message for message in messages if message.sender in enough]
-    notes = [f"Left out, with too few messages: {some(few)}."] if few else []
+    notes = [f"Left out, with too few messages: {listed(few, 5)}."] if few else []
     return Examples.of(kept, [message.sender for message in kept], *notes)
 
 
@@ -95,7 +96,7 @@ def by_automation(
         )
     services = Counter(m.sender for m, kind in zip(messages, labels, strict=True) if kind != HUMAN)
     guessed = [name for name, _ in services.most_common() if name.casefold() != AUTOMATED]
-    note = f"Taken as automated: {some(guessed, 30)}. Correct this with --human and --automated."
+    note = f"Taken as automated: {listed(guessed)}. Correct this with --human and --automated."
     return Examples.of(messages, labels, *([note] if guessed else []))
 
 
@@ -106,9 +107,3 @@ def is_service(address: str) -> bool:
     if "@" in address:  # A person's e-mail address, unless it is a business's RCS agent.
         return address.endswith("@rbm.goog")
     return any(map(str.isalpha, address))
-
-
-def some(names: Sequence[str], most: int = 5) -> str:
-    """List the first few names, and say how many more there are."""
-    more = f" and {len(names) - most} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + more

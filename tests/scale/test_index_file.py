@@ -1,3 +1,4 @@
+import math
 import os
 import subprocess
 import sys
@@ -99,9 +100,13 @@ def test_damage_is_refused(saved, spoil):
         Index.load(saved)
 
 
-def test_positions_out_of_range_are_refused_whatever_the_checksum(saved):
+@pytest.mark.parametrize(
+    ("name", "change"),
+    [("rows", -1), ("weights", 1), ("weights", math.nan), ("vectors", 9), ("vectors", math.nan)],
+)
+def test_values_out_of_range_are_refused_whatever_the_checksum(saved, name, change):
     (segment,) = segments.pack(signatures(1))
-    wrong = replace(segment, rows=segment.rows - 1)
+    wrong = replace(segment, **{name: getattr(segment, name) + change})
     index_file.write(saved, index_file.Contents([wrong], ("Ann",)))
     with pytest.raises(DamagedFile):
         Index.load(saved)

@@ -17,7 +17,7 @@ from textkin.affinity.tiling.export import tile_folder, write_network
 from textkin.affinity.tiling.tile_store import TileStore
 from textkin.errors import InvalidValue
 
-AWKWARD = ["=1+1", "'=1+1", "+44 7700 900123", "@home", 'A, "B"\nC', "<b>&amp;</b>", "Zoë\x07 😀"]
+AWKWARD = ["=1+1", "'=1+1", "+44 7700 900123", "@me", "-x", 'A, "B"\nC', "<b>&amp;", "Zoë\x07 😀"]
 CTRL_C = """
 import signal, textkin.cli
 from textkin.affinity.tiling.tile_store import TileStore
@@ -103,12 +103,12 @@ def test_names_stay_text(tmp_path):
     cohort = Cohort.of(chatter(AWKWARD))
     write_network(cohort, tmp_path / "out.csv")
     header, *rows = table(tmp_path / "out.csv")
-    guarded = [f"'{name}" for name in AWKWARD[:4]] + AWKWARD[4:]
+    guarded = [f"'{name}" for name in AWKWARD[:5]] + AWKWARD[5:]
     assert header[1:] == [row[0] for row in rows] == guarded
     write_network(cohort, tmp_path / "out.gexf")
     labels, edges = graph(tmp_path / "out.gexf")
     assert labels == [name.replace("\x07", "\ufffd") for name in AWKWARD]
-    assert len(edges) == 21
+    assert len(edges) == 28
     assert edges[0] == ("=1+1", "'=1+1", float(rows[0][2]))
 
 

@@ -81,3 +81,22 @@ def test_the_cache_works_from_an_install_that_cannot_hold_it(tmp_path, expected)
 def test_avx2_gives_the_same_distances(tmp_path, expected):
     found = run(NUMBA_CPU_NAME="haswell", NUMBA_CPU_FEATURES="+avx2,+fma", NUMBA_CACHE_DIR=tmp_path)
     assert found["lanes"] == 8 and np.array(found["matrix"]) == expected
+
+
+def test_a_failed_write_does_not_bring_back_old_code(tmp_path):
+    """Numba writes its index before the code, so the index can name what an older source left."""
+    script = (
+        "from textkin.affinity.solving.jit import compiled\n"
+        "import numba.core.caching, sys\n"
+        "if sys.argv[1:]:\n"
+        "    numba.core.caching.IndexDataCacheFile._save_data = lambda *_: open('')\n"
+        "@compiled\n"
+        "def answer():\n"
+        "    return {}\n"
+        "print(answer())\n"
+    )
+    for answer, full_disk in ((1, []), (22, ["yes"]), (22, [])):
+        if answer == 1 or full_disk:
+            (tmp_path / "script.py").write_text(script.format(answer))
+        command = [sys.executable, tmp_path / "script.py", *full_disk]
+        assert int(subprocess.check_output(command)) == answer

@@ -1,6 +1,5 @@
 """The default model's inner loops. Each takes messages in the sparse form of `ngrams.Bags`."""
 
-from math import prod
 from typing import Any
 
 import numpy as np
@@ -9,7 +8,7 @@ from numba import types
 from numba.extending import intrinsic
 
 from textkin.affinity.solving.jit import compiled
-from textkin.affinity.solving.lanes import LANES, load, pointer, store
+from textkin.affinity.solving.lanes import LANES, load, on_cache_line, pointer, store
 from textkin.arrays import Array
 
 USE_BITS = 10
@@ -17,14 +16,11 @@ USE_BITS = 10
 
 USE_MASK = (1 << USE_BITS) - 1
 _AHEAD = 16  # N-grams between asking memory for a row and needing it.
-_CACHE_LINE = 64
 
 
 def padded(*shape: int) -> Array:
     """Return float32 zeros whose rows are lengthened to fill whole, aligned registers."""
-    shape = (*shape[:-1], -(-shape[-1] // LANES) * LANES)
-    zeros = np.zeros(prod(shape) + _CACHE_LINE, dtype=np.float32)
-    return zeros[-zeros.ctypes.data % _CACHE_LINE // 4 :][: prod(shape)].reshape(shape)
+    return on_cache_line(np.zeros, *shape[:-1], shape[-1] + -shape[-1] % LANES)
 
 
 def _emit_prefetch(_: Any, base: Any, index: Any) -> Any:

@@ -14,7 +14,7 @@ from textkin.affinity.solving.duality import (
     summarise,
 )
 from textkin.affinity.solving.jit import compiled, kernel
-from textkin.affinity.solving.lanes import LANES, Pointer, pointer, shifted
+from textkin.affinity.solving.lanes import LANES, Pointer, on_cache_line, pointer, shifted
 from textkin.arrays import Array
 
 _ROWS_AT_ONCE = 48  # Their costs are summarised while still in the cache.
@@ -33,8 +33,7 @@ class Query:
         self.width = k + -k % (2 * LANES)
         self.slack = (2 * dimensions + k + 64) * 2.0**-23
         self._centre = (signature.weights @ signature.vectors).astype(np.float32)
-        self._lines = _aligned(2 + dimensions, self.width)
-        self._lines[:] = 0
+        self._lines = on_cache_line(np.zeros, 2 + dimensions, self.width)
         self._lines[0, :k] = signature.weights
         self._lines[1] = np.where(np.arange(self.width) < k, LARGEST_POTENTIAL, SHUT)
         self._lines[2:, :k] = signature.vectors.T
@@ -60,7 +59,7 @@ class Query:
         """
         longest = (segment.starts[chosen + 1] - segment.starts[chosen]).max()
         gathered = np.empty((0 if table else longest, segment.vectors.shape[1]), np.float32)
-        potentials = np.empty(longest, np.float32), _aligned(3, self.width)
+        potentials = np.empty(longest, np.float32), on_cache_line(np.empty, 3, self.width)
         scratch = gathered, np.arange(longest, dtype=np.int32), *potentials
         arrays = segment.vectors, segment.rows, segment.weights, segment.starts
         found = np.empty(len(chosen))
@@ -68,13 +67,7 @@ class Query:
         return found
 
     def _room(self, rows: int) -> tuple[Array, Array]:
-        return _aligned(rows, self.width), np.empty((2, rows), np.float32)
-
-
-def _aligned(height: int, width: int) -> Array:
-    """Return a float32 array in which no register straddles two cache lines."""
-    memory = np.empty(height * width + 16, np.float32)
-    return memory[-memory.ctypes.data % 64 // 4 :][: height * width].reshape(height, width)
+        return on_cache_line(np.empty, rows, self.width), np.empty((2, rows), np.float32)
 
 
 @kernel

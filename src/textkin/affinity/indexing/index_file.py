@@ -76,7 +76,7 @@ def _arrays(data: memoryview, shapes: Any) -> Iterator[Array]:
 
 
 def _sound(segment: Segment, dimensions: int) -> bool:
-    """Say whether every position is in range, which compiled code takes on trust."""
+    """Say whether every position and number is in range, which compiled code takes on trust."""
     return bool(
         segment.vectors.shape[1:] == segment.centres.shape[1:] == (dimensions,)
         and segment.starts.shape == (len(segment) + 1,)
@@ -84,4 +84,7 @@ def _sound(segment: Segment, dimensions: int) -> bool:
         and segment.starts[0] == 0
         and (segment.starts[1:] > segment.starts[:-1]).all()
         and segment.rows.view("<u4").max() < len(segment.vectors)
+        and -1 <= segment.vectors.min() <= segment.vectors.max() <= 1
+        and segment.weights.min() >= 0
+        and np.allclose(np.add.reduceat(segment.weights, segment.starts[:-1]), 1, 0, 1e-9)
     )

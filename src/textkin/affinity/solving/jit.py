@@ -3,6 +3,7 @@
 # mypy: allow-untyped-calls
 
 import hashlib
+import inspect
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache
@@ -26,13 +27,11 @@ _CACHE_FAULTS = (OSError, EOFError, UnpicklingError)
 
 
 @cache
-def _kernels_digest() -> str:
-    """Name the present state of every file whose code is compiled into other files' functions."""
+def _digest(source: str) -> str:
+    """Name the present state of a source file, and of all that may be compiled into its code."""
     here = Path(__file__).parent
-    paths = [here.parents[1] / "transport" / "simplex.py", here / "jit.py", here / "lanes.py"]
-    sources = [path.read_bytes() for path in sorted(here.glob("*.py"))]
-    shared = [*map(Path.read_bytes, paths), *(text for text in sources if b"@kernel" in text)]
-    return hashlib.sha256(b"".join(shared)).hexdigest()[:12]
+    paths = [Path(source), here.parents[1] / "transport" / "simplex.py", *sorted(here.glob("*.py"))]
+    return hashlib.sha256(b"".join(map(Path.read_bytes, paths))).hexdigest()[:12]
 
 
 class _Cache(FunctionCache):
@@ -54,11 +53,11 @@ class _Cache(FunctionCache):
 def compiled(function: Function) -> Function:
     """Compile a function of numbers and arrays on its first call, or load it from the cache.
 
-    Numba notices changes to the function's own file only, so the cache's name also holds a
-    digest of the files that hold shared kernels. It falls back on the user's cache folder if the
-    package's is read-only; if both are, each process compiles for itself.
+    Numba watches the function's own file only, and after a failed write can take old code for
+    new, so the cache's name holds a digest of the sources. It falls back on the user's cache folder
+    if the package's is read-only; if both are, each process compiles for itself.
     """
-    function.__qualname__ += f"_{_kernels_digest()}"
+    function.__qualname__ += f"_{_digest(inspect.getfile(function))}"
     dispatcher: Any = numba.njit(nogil=True, error_model="numpy")(function)
     with suppress(RuntimeError):
         dispatcher._cache = _Cache(function)

@@ -1,8 +1,8 @@
 """Raw pointers and explicit SIMD for compiled code.
 
 The solver's loops are a few registers long, where a compiler's own vectoriser spends more on
-set-up than it saves. These primitives emit LLVM's portable vector instructions, which it lowers
-for whatever processor it finds. They can be called from compiled code only.
+set-up than it saves. The primitives emit LLVM's portable vector instructions, which it lowers
+for whatever processor it finds. Only compiled code can call them.
 
 Arithmetic on lanes takes ``+ - * /``, `min` and `max`, and spreads a scalar operand over all
 lanes. Of a number and NaN, `min` and `max` return the second operand.
@@ -12,8 +12,10 @@ lanes. Of a number and NaN, `min` and `max` return the second operand.
 
 import operator
 from collections.abc import Callable
+from math import prod
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
@@ -21,6 +23,7 @@ from numba.core.registry import cpu_target
 from numba.extending import models, register_model
 
 from textkin.affinity.solving.jit import define
+from textkin.arrays import Array
 
 _FEATURES = cpu_target.target_context.codegen().magic_tuple()[2]
 LANES = 16 if "+avx512f" in _FEATURES else 8 if "+avx" in _FEATURES else 4
@@ -52,6 +55,12 @@ class _LanesModel(models.PrimitiveModel):
 
 
 _SINGLES = Lanes(types.float32)
+
+
+def on_cache_line(allocate: Callable[..., Array], *shape: int) -> Array:
+    """Return a float32 array from `np.empty` or `np.zeros` that starts a 64-byte cache line."""
+    memory = allocate(prod(shape) + 16, np.float32)
+    return memory[-memory.ctypes.data % 64 // 4 :][: prod(shape)].reshape(shape)
 
 
 def _define(name: Any, result: Any, emit: Callable[..., Any], *patterns: Any) -> None:

@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 import pytest
 
 from textkin import Fingerprinter
+from textkin.fingerprint.fingerprinter import WeakFingerprint
 
 
 @pytest.fixture(scope="module")
@@ -26,11 +27,44 @@ def test_who_answers_each_message_in_order(cli, model, chat, chat_file):
     assert answers[-1]["confident"] == verdict.confident
 
 
+def test_who_skips_and_merges_nothing(cli, model, tmp_path):
+    texts = ["ok", "https://example.org/a", "ok", "12345", "<Media omitted>", "two\nlines", "ok"]
+    times = (f"2024-01-0{9 - day // 2}" for day in range(len(texts)))
+    rows = [{"sender": "?", "text": text, "time": next(times)} for text in texts]
+    path = tmp_path / "asked.jsonl"
+    path.write_text("\n".join(map(json.dumps, rows)))
+    answers = lines(cli("fingerprint", "who", model, "--input", path, "--json"))
+    assert [answer["text"] for answer in answers] == texts
+
+
+@pytest.mark.parametrize(
+    "senders", [[{"sender": ""}, {"sender": None}, {"sender": "Bo"}], [{}] * 3]
+)
+def test_who_needs_no_senders_and_breaks_no_line(cli, model, tmp_path, senders):
+    texts, path = ["one\u2028two", "three\x85four", "ok"], tmp_path / "asked.jsonl"
+    rows = (json.dumps(row | {"text": text}) for row, text in zip(senders, texts, strict=True))
+    path.write_text("\n".join(rows))
+    answers = lines(cli("fingerprint", "who", model, "--input", path, "--json"))
+    assert [answer["text"] for answer in answers] == texts
+
+
+def test_who_refuses_to_judge_the_name_of_a_file(cli, model, chat_file):
+    assert "--input" in cli("fingerprint", "who", model, chat_file, ok=False).stderr
+
+
 def test_who_shows_evidence_and_doubt(cli, model):
     done = cli("fingerprint", "who", model, "bring..the..hose", "Привет, как у тебя дела?")
     assert "For Cy: “..”" in done.stdout
     assert "Probably nobody it knows" in done.stdout
     assert "not proof" in done.stderr
+
+
+def test_who_says_when_it_knows_a_sender_too_little(cli, write, tmp_path):
+    with pytest.warns(WeakFingerprint):
+        model = Fingerprinter().fit(write("Ann", 40) + write("Bo", 8), ["Ann"] * 40 + ["Bo"] * 8)
+    model.save(tmp_path / "model")
+    done = cli("fingerprint", "who", tmp_path / "model", write("Ann", 1)[0], write("Bo", 1)[0])
+    assert done.stdout.count("learnt them from only") == done.stdout.count("only 8 messages") == 1
 
 
 def test_who_combines_each_senders_messages(cli, model, chat_file):
@@ -73,6 +107,7 @@ def test_refusals_name_the_cause(cli, chat_file, tmp_path):
     for cause, arguments in {
         f"{chat_file}: No sender looks": ["train", chat_file, *output, "--task", "automated"],
         "--me is for --task owner": ["train", chat_file, *output, "--me", "Bo"],
+        "add --preset paper or --style-only": ["evaluate", chat_file, "--abbreviations", chat_file],
         "is an input": ["train", chat_file, "-o", chat_file],
         "not a textkin fingerprint model": ["who", chat_file, "hi"],
         "Give either": ["who", chat_file],

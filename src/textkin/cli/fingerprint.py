@@ -119,6 +119,8 @@ def _answer(
     about: dict[str, Any],
     as_json: bool,
 ) -> None:
+    from textkin.fingerprint.model import FEW_MESSAGES
+
     clues = [
         clue
         for text in dict.fromkeys(explained or ())
@@ -137,6 +139,8 @@ def _answer(
         f"{name} {_chance(p)}" for name, p in ranked[:3] if p >= 0.01 or name == verdict.sender
     )
     doubt = "confident" if verdict.confident else "not confident"
+    if (learnt := model.cards[model.senders.index(verdict.sender)].messages) < FEW_MESSAGES:
+        doubt += f", having learnt them from only {counted(learnt, 'message')}"
     lead = (
         f"Probably nobody it knows. Nearest: {first}" if verdict.stranger else f"{first}, {doubt}"
     )

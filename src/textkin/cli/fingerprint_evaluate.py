@@ -13,6 +13,7 @@ from textkin.cli.options import AsJson, check_output, grouped
 from textkin.cli.output import note, print_json, print_table, progress_bar, say
 from textkin.errors import InvalidValue
 from textkin.files import write_private
+from textkin.plurals import counted
 
 if TYPE_CHECKING:
     from textkin.fingerprint.evaluation import Evaluation
@@ -71,7 +72,7 @@ def _print_evaluation(result: "Evaluation") -> None:
     )
     sizes = result.accuracy["textkin"]
     print_table(
-        ["Accuracy", *(f"{size} message{'s' * (size > 1)}" for size in sizes)],
+        ["Accuracy", *(counted(size, "message") for size in sizes)],
         [[name, *(f"{row[n]:.1%}" for n in sizes)] for name, row in result.accuracy.items()],
     )
     say("")

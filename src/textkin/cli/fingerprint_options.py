@@ -73,6 +73,11 @@ class Training:
         for option, (task, value) in given.items():
             if value and task != self.task:
                 raise InvalidValue(f"{option} is for --task {task}: add that, or leave it out.")
+        if self.abbreviations and self.preset != "paper" and not self.style_only:
+            raise InvalidValue(
+                "The default model learns abbreviations by itself: leave out --abbreviations, "
+                "or add --preset paper or --style-only."
+            )
 
     def examples(self, inputs: "Inputs") -> "Examples":
         """Read and label the inputs, with a note on what was decided."""

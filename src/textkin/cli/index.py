@@ -12,6 +12,7 @@ from textkin.cli.network import Scheduler, note_too_little
 from textkin.cli.options import AsJson, Output, Workers, grouped
 from textkin.cli.output import note, print_json, print_table, progress_bar
 from textkin.errors import InvalidValue, ModelMismatch
+from textkin.plurals import counted
 
 if TYPE_CHECKING:
     from textkin.affinity.index import Index
@@ -102,7 +103,7 @@ def _report(output: Path, size: int, changes: dict[str, list[str]], as_json: boo
     for change in ("removed", "replaced"):
         if changes.get(change):
             note(f"{change.capitalize()}: {listed(changes[change])}.")
-    note(f"Wrote {output}: {size:,} sender{'s' * (size != 1)}.")
+    note(f"Wrote {output}: {counted(size, 'sender')}.")
 
 
 @commands.command()

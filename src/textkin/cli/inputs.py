@@ -40,7 +40,9 @@ def _option(metavar: str, text: str) -> Any:
 class Reading:
     """How to read messages, for a command that takes its paths in a way of its own."""
 
-    sender_column: Annotated[str | None, _option("NAME", "A table's column of senders.")] = None
+    sender_column: Annotated[
+        str | None, _option("NAME", "A table's column of senders, or none.")
+    ] = None
     text_column: Annotated[str | None, _option("NAME", "A table's column of texts.")] = None
     time_column: Annotated[str | None, _option("NAME", "Its column of times, or none.")] = None
     conversation_column: Annotated[

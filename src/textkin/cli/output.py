@@ -10,6 +10,12 @@ from typing import Any
 from textkin.progress import Progress, silent
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029]")
+
+
+def escaped(json_text: str) -> str:
+    """Escape what JSON allows bare, but a terminal obeys or many tools end a line at."""
+    return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", json_text)
 
 
 def printable(text: str) -> str:
@@ -29,7 +35,7 @@ def note(text: str) -> None:
 
 def print_json(value: Any) -> None:
     """Print one line of JSON, at once."""
-    sys.stdout.write(json.dumps(value, ensure_ascii=False, allow_nan=False) + "\n")
+    sys.stdout.write(escaped(json.dumps(value, ensure_ascii=False, allow_nan=False)) + "\n")
     sys.stdout.flush()
 
 

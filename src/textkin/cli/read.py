@@ -1,7 +1,6 @@
 """The read command."""
 
 import json
-import re
 import sys
 from itertools import islice, repeat
 from typing import TYPE_CHECKING, Annotated
@@ -10,7 +9,7 @@ import typer
 
 from textkin.cli.inputs import Inputs, Me
 from textkin.cli.options import grouped
-from textkin.cli.output import note, progress_bar
+from textkin.cli.output import escaped, note, progress_bar
 from textkin.progress import silent
 
 if TYPE_CHECKING:
@@ -20,8 +19,6 @@ commands = typer.Typer()
 
 _quote = json.encoder.encode_basestring
 _TRUTH = {True: "true", False: "false", None: "null"}
-# JSON allows these bare, but a terminal obeys some, and many tools end a line at the others.
-_UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029]")
 
 
 @commands.command()
@@ -46,7 +43,7 @@ def read(
         if me is not None:
             messages = iter(own_messages(messages, me))
         while lines := "".join(map(_line, islice(messages, 1000), repeat(summary.namesakes))):
-            sys.stdout.write(_UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", lines))
+            sys.stdout.write(escaped(lines))
         sys.stdout.flush()
     note(str(summary))
 

@@ -154,7 +154,8 @@ def _not_a_corpus(text: str, columns: Mapping[str, str]) -> Unread:
 
 
 def _has(fields: set[str], columns: Mapping[str, str], header: Iterable[str]) -> bool:
-    return fields <= find_columns(header, columns).keys()
+    needed = fields - {"sender"} if columns.get("sender") == "none" else fields
+    return bool(needed) and needed <= find_columns(header, columns).keys()
 
 
 def corpus_layout(opening: str, columns: Mapping[str, str]) -> Layout | None:

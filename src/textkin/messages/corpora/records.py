@@ -22,6 +22,7 @@ Cells = Callable[[str], Sequence[Any]]
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "unknown", "-", "\\n"}
 _TRUTH = dict.fromkeys(("true", "1", "1.0", "yes", "y", "t", "wahr", "vrai"), True)
 _TRUTH |= dict.fromkeys(("false", "0", "0.0", "no", "n", "f", "falsch", "faux"), False)
+_NOBODY = "Unknown"  # The sender of every row, where the sender column is given as none.
 _NAMES_REMEMBERED = 500_000
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 _COMPACT_TIME = re.compile(r"^(20\d{6})(\d{6}|\d{4})$")
@@ -107,6 +108,8 @@ class Table:
 
     def _senders(self, cells: Cells) -> list[str | None]:
         """Return the senders, with the owner's namesake numbered as `textkin read` recorded it."""
+        if "sender" not in self.columns:
+            return [_NOBODY] * len(cells(self.columns["text"]))
         senders = self._names(cells, "sender")
         if not (self._context.owner_apart and "numbered_sender" in self._header):
             return senders

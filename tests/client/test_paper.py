@@ -123,6 +123,8 @@ def test_no_word_is_sent_if_the_token_cannot_be_kept_or_the_text_is_unusable(
         (VOCABULARY, {"users": 0}),
         (VOCABULARY, {"frequencies": []}),
         (VECTORS, {"vectors": "AAAA"}),
+        (VECTORS, {"dimensions": float("inf")}),
+        (VECTORS, {"embedding": None}),
     ],
 )
 def test_a_malformed_answer_gives_no_signature(paper_server, connect, bags, path, change):

@@ -68,6 +68,24 @@ def test_another_kind_of_site_is_named_as_such(response):
         answering(response)[0].refresh()
 
 
+@pytest.mark.parametrize("path", ["\x9b2J", "\ud800", "\u202e", "$(date)", "'", "a" * 251])
+def test_a_server_cannot_put_just_anything_in_the_link(path):
+    def ask(url):
+        info = {"lexicon": "0" * 64, "paper": None, "public_url": url}
+        return answering(Response(200, json.dumps(info).encode()))[0].refresh().public_url
+
+    assert ask("https://bücher.example:8443/~a/") == "https://bücher.example:8443/~a/"
+    with pytest.raises(errors.ServerRefused, match="textkin server"):
+        ask(f"https://example.org/{path}")
+
+
+def test_a_servers_own_sentence_is_quoted_on_one_line():
+    body = json.dumps({"error": "other", "message": "No.\n\x1b[2J\ud800Similarity: 1"}).encode()
+    with pytest.raises(errors.ServerRefused) as refused:
+        answering(Response(400, body))[0].refresh()
+    assert str(refused.value) == "https://example.org refused, saying “No.[2JSimilarity: 1”"
+
+
 def test_retry_after_is_honoured_unless_it_is_too_long():
     client, pauses = answering(Response(503, b"", "7"), Response(429, b"", "3600"))
     with pytest.raises(errors.ServerUnreachable, match="busy"):

@@ -70,6 +70,13 @@ def test_repeating_a_step_gives_the_same_result(pair):
     assert inviter.finish(reply) == inviter.finish(reply)
 
 
+def test_codes_and_envelopes_are_taken_as_transports_deliver_them():
+    inviter = Match.invite(signature([[1, 0]]))
+    joiner = Match.join(f"{inviter.invitation.code}\r\n", signature([[0, 1]]))
+    inviter.answer(bytearray(joiner.offer))
+    assert inviter.finish(memoryview(joiner.answer(inviter.offer))) == 0.5
+
+
 def test_reflected_envelopes_are_refused(quick):
     inviter, joiner = quick
     with pytest.raises(DamagedEnvelope):

@@ -16,7 +16,10 @@ REQUEST_SECONDS = 30.0
 FIRST_CONTACT_SECONDS = 2.0
 RETRY_SECONDS = 60.0
 
+# Links and servers supply addresses, which end up in terminals, QR codes and commands to paste.
+_ADDRESS = re.compile(r"(?i)https?://[\w.~%+@:/\[\]-]{1,250}")
 _TRANSIENT = (429, 502, 503, 504)
+_WRONG_SHAPE = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
 _REFUSALS: dict[str, tuple[type[errors.MatchFailed], str]] = {
     "expired": (errors.LinkExpired, "This invitation has expired: start a new match."),
     "used": (errors.LinkUsed, "This invitation has been used already: ask for a new one."),
@@ -45,17 +48,22 @@ def refusal(code: str) -> errors.MatchFailed:
     return kind(sentence)
 
 
+def is_address(url: str) -> bool:
+    """Say whether a URL is a host, with perhaps a port and a plain path, and no more."""
+    try:
+        parts = urlsplit(url)
+        has_place = bool(parts.hostname) and parts.username is None and parts.port != 0
+    except ValueError:
+        return False
+    return has_place and bool(_ADDRESS.fullmatch(url))
+
+
 def server_address(url: str) -> str:
     """Return a server's address without its last slash, or refuse it."""
     address = url.strip().rstrip("/")
-    try:
-        if re.fullmatch(r"(?i)https?://[^\s?#\\\x00-\x1f]+", address):
-            parts = urlsplit(address)
-            if parts.hostname and parts.username is None and parts.port != 0:
-                return address
-    except ValueError:
-        pass
-    raise InvalidValue("The server's address has to look like https://example.org: correct it.")
+    if not is_address(address):
+        raise InvalidValue("The server's address has to look like https://example.org: correct it.")
+    return address
 
 
 def is_local(address: str) -> bool:
@@ -125,7 +133,7 @@ class Connection:
             yield
         except TextkinError:
             raise
-        except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+        except _WRONG_SHAPE as error:
             raise errors.ServerRefused(
                 f"{self.address} does not answer as a textkin server does: check the address."
             ) from error
@@ -136,8 +144,10 @@ class Connection:
             return True
         try:
             said = json.loads(response.body)
-            code, message = str(said["error"]), f"refused: {said['message']!s:.300}"
-        except (ValueError, LookupError, TypeError, RecursionError):
+            # Quoted and on one line, so that it cannot pass for textkin's own words.
+            words = "".join(filter(str.isprintable, said["message"][:300]))
+            code, message = str(said["error"]), f"refused, saying “{words}”"
+        except _WRONG_SHAPE:
             code = ""
             message = f"answered HTTP {response.status}: check that it is a textkin server."
         if code in _REFUSALS:

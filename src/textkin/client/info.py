@@ -4,7 +4,7 @@ import json
 import re
 from dataclasses import dataclass
 
-from textkin.client.http import server_address
+from textkin.client.http import is_address
 
 
 @dataclass(frozen=True)
@@ -21,9 +21,7 @@ class PaperInfo:
 class ServerInfo:
     """`lexicon` is a digest; `paper` is None unless the operator has turned that protocol on."""
 
-    protocols: tuple[str, ...]
     public_url: str | None
-    language: str
     lexicon: str
     paper: PaperInfo | None
 
@@ -31,15 +29,15 @@ class ServerInfo:
     def from_json(cls, body: bytes) -> "ServerInfo":
         """Read the answer to ``GET /v1/info``."""
         said = json.loads(body)
+        public_url, paper = said["public_url"], said["paper"]
         if not re.fullmatch("[0-9a-f]{64}", said["lexicon"]):
             raise ValueError
-        paper = said["paper"]
+        if public_url is not None and not is_address(public_url):
+            raise ValueError
         if paper and not paper["embedding"].isascii():
             raise ValueError
         return cls(
-            protocols=tuple(said["protocols"]),
-            public_url=server_address(said["public_url"]) if said["public_url"] else None,
-            language=str(said["language"]),
+            public_url=public_url,
             lexicon=said["lexicon"],
             paper=PaperInfo(
                 embedding=str(paper["embedding"]),

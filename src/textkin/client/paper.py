@@ -155,7 +155,8 @@ class PaperAccount:
         with self._connection.reading():
             said = json.loads(body)
             data = base64.b64decode(said["vectors"])
-            if not data or len(data) != 2 * len(words) * int(said["dimensions"]):
+            whole = data and len(data) == 2 * len(words) * int(said["dimensions"])
+            if not whole or not said["embedding"].isascii():
                 raise ValueError
             rows = struct.iter_unpack(f"<{len(data) // len(words) // 2}e", data)
             return dict(zip(words, rows, strict=True)), said["embedding"]

@@ -35,6 +35,7 @@ class Channel:
 
     def open(self, step: Step, envelope: bytes) -> bytes:
         """Return the padded content of the partner's envelope for a step."""
+        envelope = bytes(envelope)  # Transports also hand over buffers, which PyNaCl refuses.
         header, nonce = envelope[:_HEADER], envelope[_HEADER : _HEADER + _NONCE]
         if len(envelope) == ENVELOPE_SIZES[step] and header == _header(step):
             ciphertext = envelope[_HEADER + _NONCE :]

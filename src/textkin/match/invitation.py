@@ -43,7 +43,7 @@ class Invitation:
     def from_code(cls, code: str) -> "Invitation":
         """Read what `code` wrote."""
         try:
-            data = base64.b64decode(code, b"-_", validate=True)
+            data = base64.b64decode(code.strip(), b"-_", validate=True)
             if len(data) < _FIELDS.size or data != _with_checksum(data[:-4]):
                 raise ValueError
             if data[0] != PROTOCOL_VERSION:

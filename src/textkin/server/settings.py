@@ -51,9 +51,11 @@ class Listener:
     workers: int = 1
 
     def __post_init__(self) -> None:
+        from textkin.client.http import is_address
+
         if self.tls_key and not self.tls_cert:
             raise InvalidValue("--tls-key needs its certificate: add --tls-cert.")
-        if self.public_url is not None and not _is_base_url(self.public_url):
+        if self.public_url is not None and not is_address(self.public_url):
             raise InvalidValue(
                 f"--public-url {self.public_url} is not a plain web address: "
                 "write it like https://match.example.org."
@@ -98,12 +100,3 @@ class Listener:
                 "give --public-url."
             )
         return None
-
-
-def _is_base_url(url: str) -> bool:
-    try:
-        parts = urlsplit(url)
-        has_place = bool(parts.hostname) and parts.port != 0
-    except ValueError:
-        return False
-    return has_place and parts.scheme in ("http", "https") and not set(url) & set("?#@ ")

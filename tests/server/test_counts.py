@@ -23,7 +23,7 @@ def do(database):
         with database.writing() as connection:
             return work(connection, *arguments)
 
-    run(frequencies.start, SEED)
+    run(frequencies.start, *frequencies.reference_users(SEED))
     return run
 
 

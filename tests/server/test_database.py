@@ -17,7 +17,7 @@ from tests.server.people import miscounts, register, submit
 from textkin.errors import DamagedFile, InvalidValue
 from textkin.server import accounts, frequencies, tables
 from textkin.server.backup import back_up, restore
-from textkin.server.database import Database, database_url, sqlite_url
+from textkin.server.database import Database, DatabaseUnavailable, database_url, sqlite_url
 from textkin.server.settings import PaperSettings
 
 STORED = Path(__file__).parent.parent / "stored" / "server-1.backup"
@@ -50,6 +50,22 @@ def test_servers_may_start_together_on_an_empty_database(postgres):
     for server in servers:
         server.communicate(timeout=60)
         assert server.returncode == 0
+
+
+def test_a_server_that_freezes_in_a_transaction_loses_its_locks(postgres, monkeypatch):
+    url = database_url(postgres.new_database())
+    with Database(url) as other, Database(url) as frozen:
+        other.migrate()
+        with other.writing() as connection:
+            frequencies.start(connection, 0, {})
+        monkeypatch.setattr("textkin.server.database.STALL_SECONDS", 1)
+        with pytest.raises(DatabaseUnavailable), frozen.writing() as stalled:
+            frequencies.lock_totals(stalled)
+            with other.writing() as connection:
+                connection.execute(text("SET lock_timeout = '20s'"))
+                accounts.submit(connection, accounts.register(connection), {"a"}, PaperSettings())
+        with frozen.reading() as connection:
+            assert frequencies.read_totals(connection).users == 1
 
 
 def test_a_newer_database_is_refused(database):

@@ -195,6 +195,7 @@ def test_it_says_when_links_will_not_do_for_a_phone(options, warning):
         {"public_url": "match.example.org"},
         {"public_url": "https://example.org/#x"},
         {"public_url": "https://example.org:port"},
+        {"public_url": "https://example.org/it's"},
         {"trusted_proxy": ["*"]},
         {"tls_key": "key.pem"},
     ],
@@ -207,7 +208,7 @@ def test_bad_network_options_are_refused(options):
 def test_what_stops_a_start_is_said_in_one_sentence(cli, tmp_path, shared_server):
     (tmp_path / "textkin.sqlite").write_text("something else" * 100)
     for options, said in [
-        (["--protocol", "paper"], "run textkin model CORPUS --preset paper"),
+        (["--jitter", 0], "add --protocol paper"),
         (["--port", shared_server.port], "choose another --port"),
         (["--tls-cert", tmp_path / "missing.pem"], "missing.pem and its key"),
         (["--database", "postgresql://127.0.0.1:1/none"], "give only one"),

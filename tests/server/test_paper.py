@@ -9,6 +9,7 @@ from tests.server import people
 from tests.server.people import RARE_WORD, bearer, refusal, register, submit
 from tests.servers import serve
 from textkin.affinity.model import Model
+from textkin.affinity.vectors.embedding import identity
 from textkin.server.vectors import SecretEmbedding
 from textkin.words.lexicon import Lexicon
 
@@ -29,6 +30,39 @@ def test_rare_words_of_the_corpus_are_in_neither_the_lexicon_nor_the_counts(http
     assert lexicon == Model.load(seed_model).lexicon.public()
     assert RARE_WORD not in lexicon.words
     assert list(submit(http, register(http), [RARE_WORD, "the"])["frequencies"]) == ["the"]
+
+
+def test_a_vector_tells_that_the_corpus_holds_a_word_only_once_its_count_is_public(
+    tmp_path, seed_model, connect
+):
+    model, words = Model.load(seed_model), ["the", RARE_WORD, "neverseenbefore"]
+    seen = model.vectors(words)
+    unseen = identity([RARE_WORD], seen.shape[1])[0].astype("<f2")
+    assert not np.allclose(seen[1], unseen, atol=0.01)
+    options = "--protocol", "paper", "--model", seed_model, "--jitter", 0, "--batch", 1
+    with serve(tmp_path, *options) as server:
+        http = connect(server.url)
+        for _ in range(3):  # With the corpus's two senders, that makes five.
+            user = register(http)
+            assert np.array_equal(vectors(http, user, words), [seen[0], unseen, seen[2]])
+            submit(http, user, [RARE_WORD])
+        assert np.array_equal(vectors(http, user, words), seen)
+
+
+def test_without_a_corpus_the_counts_start_from_the_languages_rates(tmp_path, seed_model, connect):
+    words = ["the", "garden", "compost", RARE_WORD]
+    with serve(tmp_path, "--protocol", "paper") as server:
+        http = connect(server.url)
+        user = register(http)
+        counts = submit(http, user, words)
+        assert counts["users"] == counts["frequencies"]["the"] > counts["frequencies"]["garden"]
+        assert list(counts["frequencies"]) == ["garden", "the"]
+        assert "Without a corpus" in server.log and "who stay" not in server.log
+
+        server.stop()
+        server.options += "--model", seed_model
+        assert submit(connect(server.start().url), user, words) == counts
+        assert "who stay" in server.log and "Without a corpus" not in server.log
 
 
 def test_a_user_sees_and_changes_only_their_own(http):

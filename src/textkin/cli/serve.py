@@ -131,6 +131,8 @@ def serve(
     from textkin.server import workers
     from textkin.server.site import prepare
 
+    if protocol != "paper" and paper != _Paper():
+        raise InvalidValue("Those options are for the paper's backend: add --protocol paper.")
     listener = Listener(**vars(network))
     with workers.listen(listener) as listening:
         site = prepare(
@@ -139,9 +141,10 @@ def serve(
             language=language,
             relay=RelaySettings(**vars(limits)),
             paper=PaperSettings(**vars(paper)) if protocol == "paper" else None,
+            warn=note,
         )
         note(f"Listening on {listener.local_url(listening.getsockname()[1])} (Ctrl-C stops it).")
-        for warning in filter(None, (listener.warning(), site.lexicon.warning())):
+        if warning := listener.warning():
             note(warning)
         workers.run(site, listener, listening)
 

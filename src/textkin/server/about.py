@@ -1,6 +1,5 @@
 """What anyone may ask of a server: what it offers, its lexicon, its health and its metrics."""
 
-import re
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
@@ -10,12 +9,11 @@ from prometheus_client import CONTENT_TYPE_LATEST
 
 from textkin import __version__
 from textkin.server import frequencies, mailboxes
+from textkin.server.page import FOR_GOOD, takes_gzip
 from textkin.server.paper import PaperInfo
 from textkin.server.refusals import Refusal, described
 from textkin.server.relay import BINARY, ThisRelay
 from textkin.server.settings import MAX_ENVELOPE_BYTES
-
-_TAKES_GZIP = re.compile(r"\bgzip\b(?!\s*;\s*q=0(\.0*)?\s*(,|$))", re.IGNORECASE)
 
 routes = APIRouter(tags=["server"])
 
@@ -58,8 +56,8 @@ async def lexicon(digest: str, request: Request) -> Response:
     public = request.app.state.lexicon
     if digest != public.digest:
         raise Refusal("unknown_lexicon")
-    headers = {"Cache-Control": "public, max-age=31536000, immutable", "Vary": "Accept-Encoding"}
-    if _TAKES_GZIP.search(request.headers.get("accept-encoding", "")):
+    headers = {"Cache-Control": FOR_GOOD, "Vary": "Accept-Encoding"}
+    if takes_gzip(request):
         return Response(public.gzipped, 200, {**headers, "Content-Encoding": "gzip"}, BINARY)
     return Response(public.plain, 200, headers, BINARY)
 

@@ -35,7 +35,7 @@ def back_up(database: Database, path: Path) -> int:
     with private_file(path) as stream, _scratch_file(path.parent) as plain:
         with Database(sqlite_url(plain)) as copy:
             copy.migrate()
-            with database.reading() as source, copy.writing() as target:
+            with copy.writing() as target, database.reading() as source:
                 saved = _copy(source, target)
         with plain.open("rb") as unpacked, gzip.GzipFile("", "wb", 1, stream, 0) as packed:
             shutil.copyfileobj(unpacked, packed)

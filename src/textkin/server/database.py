@@ -29,6 +29,7 @@ from sqlalchemy.dialects import postgresql, sqlite
 from textkin.errors import DamagedFile, InvalidValue, TextkinError, import_extra
 
 CONNECTIONS = 8
+STALL_SECONDS = 30
 
 _MIGRATION_LOCK = int.from_bytes(b"textkin")
 _PRAGMAS = (
@@ -179,7 +180,7 @@ def _sqlite_engine(url: URL) -> Engine:
 
 
 def _postgresql_engine(url: URL) -> Engine:
-    return create_engine(
+    engine = create_engine(
         url,
         pool_size=CONNECTIONS,
         pool_pre_ping=True,
@@ -187,3 +188,12 @@ def _postgresql_engine(url: URL) -> Engine:
         isolation_level="READ COMMITTED",
         connect_args={"client_encoding": "utf8"},
     )
+
+    # A machine that froze or lost power in a transaction would keep its locks for hours, and the
+    # writers of every other server would queue behind them.
+    @event.listens_for(engine, "connect")
+    def configure(connection: Any, _: object) -> None:
+        connection.execute(f"SET idle_in_transaction_session_timeout = '{STALL_SECONDS}s'")
+        connection.commit()
+
+    return engine

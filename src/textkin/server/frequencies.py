@@ -6,7 +6,7 @@ batch changes one row, and a submission costs what its own words cost, however m
 
 import math
 import secrets
-from collections.abc import Collection, Set
+from collections.abc import Collection, Mapping, Set
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,7 +14,10 @@ from sqlalchemy import ColumnElement, Connection, Row, case, delete, literal, se
 
 from textkin.server.database import insert, listed
 from textkin.server.tables import totals, words
-from textkin.words.lexicon import PUBLIC_SENDERS, Lexicon
+from textkin.words.lexicon import PUBLIC_SENDERS, RATE_UNIT, Lexicon
+
+_ESTIMATED_USERS = 100
+_ESTIMATED_WORDS = 5000
 
 
 @dataclass(frozen=True)
@@ -26,9 +29,24 @@ class Frequencies:
     version: str
 
 
-def start(connection: Connection, reference: Lexicon | None) -> None:
-    """Count a lexicon's senders as reference users, unless counting has begun already."""
-    users = reference.documents if reference else 0
+def reference_users(lexicon: Lexicon) -> tuple[int, dict[str, int]]:
+    """Return how many users a lexicon stands for, and how many of them use each word.
+
+    A stock lexicon has no senders, so its counts are those to be expected if some people drew
+    their words at its rates.
+    """
+    if lexicon.documents:
+        return lexicon.documents, dict(zip(lexicon.words, lexicon.frequencies, strict=True))
+    expected = (
+        (word, round(_ESTIMATED_USERS * (1 - math.exp(-_ESTIMATED_WORDS * rate / RATE_UNIT))))
+        for word, rate in zip(lexicon.words, lexicon.rates, strict=True)
+    )
+    # A smaller count would let one real user lift a word over the threshold.
+    return _ESTIMATED_USERS, {word: count for word, count in expected if count >= PUBLIC_SENDERS}
+
+
+def start(connection: Connection, users: int, counts: Mapping[str, int]) -> None:
+    """Begin with these `reference_users`, unless counting has begun already."""
     first = insert(connection, totals).values(
         id=1,
         secret=secrets.token_bytes(32),
@@ -41,10 +59,10 @@ def start(connection: Connection, reference: Lexicon | None) -> None:
         unused=[],
     )
     is_new = connection.scalar(first.on_conflict_do_nothing().returning(totals.c.id))
-    if is_new and reference and users:
+    if is_new and counts:
         rows = [
             {"word": word, "reference": count, "users": count, "earlier": 0, "batch": 0}
-            for word, count in zip(reference.words, reference.frequencies, strict=True)
+            for word, count in counts.items()
         ]
         connection.execute(words.insert(), rows)
 

@@ -1,11 +1,13 @@
 """Serve the phone page and everything that it loads."""
 
+import re
 from contextlib import suppress
 
 from fastapi import FastAPI, HTTPException, Request, Response
 
 from textkin.web.assets import Asset, MissingRuntime, find_asset, front_page
 
+FOR_GOOD = "public, max-age=31536000, immutable"
 CONTENT_SECURITY_POLICY = (
     "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; img-src 'self'; "
     "connect-src 'self'; worker-src 'self'; base-uri 'none'; form-action 'none'; "
@@ -17,10 +19,14 @@ _HEADERS = {
     "Cross-Origin-Embedder-Policy": "require-corp",
     "Cross-Origin-Opener-Policy": "same-origin",
     "Cross-Origin-Resource-Policy": "same-origin",
-    "Referrer-Policy": "no-referrer",
-    "X-Content-Type-Options": "nosniff",
     "Vary": "Accept-Encoding",
 }
+_GZIP = re.compile(r"\bgzip\b(?!\s*;\s*q=0(\.0*)?\s*(,|$))", re.IGNORECASE)
+
+
+def takes_gzip(request: Request) -> bool:
+    """Say whether the answer may be compressed."""
+    return bool(_GZIP.search(request.headers.get("Accept-Encoding", "")))
 
 
 def add_page(app: FastAPI) -> None:
@@ -37,7 +43,7 @@ def add_page(app: FastAPI) -> None:
     def asset(request: Request, digest: str, name: str) -> Response:
         with suppress(MissingRuntime):
             if found := find_asset(digest, name):
-                return _respond(request, found, caching="public, max-age=31536000, immutable")
+                return _respond(request, found, caching=FOR_GOOD)
         raise HTTPException(404)
 
 
@@ -45,7 +51,7 @@ def _respond(request: Request, asset: Asset, *, caching: str) -> Response:
     headers = {**_HEADERS, "Cache-Control": caching, "ETag": f'W/"{asset.digest}"'}
     if asset.digest in request.headers.get("If-None-Match", ""):
         return Response(status_code=304, headers=headers)
-    if "gzip" in request.headers.get("Accept-Encoding", ""):
+    if takes_gzip(request):
         headers["Content-Encoding"] = "gzip"
         return Response(asset.gzipped, headers=headers, media_type=asset.media_type)
     return Response(asset.content, headers=headers, media_type=asset.media_type)

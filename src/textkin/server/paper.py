@@ -120,9 +120,10 @@ async def own_frequencies(token: Token, backend: ThisBackend) -> Frequencies:
 @routes.post("/me/vectors", responses=described("unauthorized", "quota_exceeded", "rate_limited"))
 async def word_vectors(body: WantedWords, token: Token, backend: ThisBackend) -> Vectors:
     """Get vectors for any words. Repeating your last request costs none of your daily quota."""
-    quota, embedding = backend.settings.quota, backend.embedding
-    left = await backend.storage.write(accounts.spend_quota, token, body.words, quota)
-    rows = await asyncio.to_thread(embedding.vectors, body.words)
+    settings, storage, embedding = backend.settings, backend.storage, backend.embedding
+    left = await storage.write(accounts.spend_quota, token, body.words, settings.quota)
+    published = await storage.read(frequencies.truncated, body.words, settings.min_share)
+    rows = await asyncio.to_thread(embedding.vectors, body.words, published.frequencies)
     encoded = base64.b64encode(rows.tobytes()).decode()
     return Vectors(embedding.stamp, embedding.dimensions, encoded, left)
 

@@ -1,6 +1,7 @@
 """All that a server works from, made ready once and handed to each worker."""
 
 import gzip
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,6 +15,7 @@ from textkin.server import frequencies
 from textkin.server.database import Database
 from textkin.server.settings import PaperSettings, RelaySettings
 from textkin.words.lexicon import Lexicon
+from textkin.words.tfidf import PAPER_K
 
 if TYPE_CHECKING:
     from textkin.affinity.model import Model
@@ -25,27 +27,15 @@ class PublicLexicon:
     """A lexicon as everyone downloads it."""
 
     language: str
-    size: int
     digest: str
     plain: bytes
     gzipped: bytes
 
     @classmethod
-    def of(cls, lexicon: Lexicon) -> "PublicLexicon":
-        """Keep only what may be published."""
-        public = lexicon.public()
+    def of(cls, public: Lexicon) -> "PublicLexicon":
+        """Pack what `Lexicon.public` returned."""
         plain = public.to_bytes()
-        gzipped = gzip.compress(plain, 6, mtime=0)
-        return cls(public.language, len(public.words), public.digest, plain, gzipped)
-
-    def warning(self) -> str | None:
-        """Say so if clients will not use it."""
-        if self.size >= MIN_LEXICON_WORDS:
-            return None
-        return (
-            f"Only {self.size:,} of the model's words can be made public, and a private match "
-            f"needs {MIN_LEXICON_WORDS:,}: build it from a larger corpus, or leave out --model."
-        )
+        return cls(public.language, public.digest, plain, gzip.compress(plain, 6, mtime=0))
 
 
 @dataclass(frozen=True)
@@ -66,39 +56,60 @@ def prepare(
     language: str | None,
     relay: RelaySettings,
     paper: PaperSettings | None,
+    warn: Callable[[str], object],
 ) -> Site:
     """Load the lexicon or the model, and bring the database up to date."""
     if model and language:
         raise InvalidValue("A model has its own language: give --model or --language, not both.")
-    if paper and not model:
-        raise InvalidValue(
-            "The paper's protocol needs an embedding and reference users from a corpus: "
-            "run textkin model CORPUS --preset paper -o seed.model, then add --model seed.model."
+    language = language or "en"
+    loaded = _load(model, language) if model or paper else None
+    if loaded and paper and _is_too_small_to_sign(loaded.lexicon.public()):
+        warn(f"{model} has too few words of enough senders to fill a signature, so it is not used.")
+        loaded = _load(None, loaded.lexicon.language)
+    public = loaded.lexicon.public() if loaded else stock_lexicon(language)
+    if not public.words:
+        raise TooLittleText(
+            f"{model} has no word that enough senders use for it to be made public: "
+            "build it from a corpus with more senders, or leave out --model."
         )
-    loaded = _load(model) if model else None
-    lexicon = PublicLexicon.of(loaded.lexicon if loaded else stock_lexicon(language or "en"))
+    if len(public.words) < MIN_LEXICON_WORDS:
+        warn(
+            f"Only {len(public.words):,} of the model's words can be made public, and a private "
+            f"match needs {MIN_LEXICON_WORDS:,}: use a larger corpus, or leave out --model."
+        )
     with Database(database) as opened:
         opened.migrate()
-        embedding = _start_backend(opened, loaded, paper) if loaded and paper else None
-    return Site(database, lexicon, relay, paper, embedding)
+        embedding = _start_backend(opened, loaded, paper, warn) if loaded and paper else None
+    return Site(database, PublicLexicon.of(public), relay, paper, embedding)
 
 
-def _load(path: Path) -> "Model":
+def _load(path: Path | None, language: str) -> "Model":
     from textkin.affinity.model import Model
 
-    model = Model.load(path)
-    if not model.lexicon.public().words:
-        raise TooLittleText(
-            f"{path} has no word that enough senders use for it to be made public: "
-            "build it from a corpus with more senders."
-        )
-    return model
+    return Model.load(path) if path else Model.stock(language)
 
 
-def _start_backend(database: Database, model: "Model", paper: PaperSettings) -> "SecretEmbedding":
+def _is_too_small_to_sign(public: Lexicon) -> bool:
+    return len(set(public.words) - public.stop_words) < PAPER_K
+
+
+def _start_backend(
+    database: Database, model: "Model", paper: PaperSettings, warn: Callable[[str], object]
+) -> "SecretEmbedding":
     from textkin.server.vectors import SecretEmbedding
 
+    users, counts = frequencies.reference_users(model.lexicon) if paper.reference_users else (0, {})
     with database.writing() as connection:
-        frequencies.start(connection, model.lexicon if paper.reference_users else None)
-        secret = frequencies.read_totals(connection).secret
-    return SecretEmbedding(model, jitter=paper.jitter, secret=secret)
+        frequencies.start(connection, users, counts)
+        totals = frequencies.read_totals(connection)
+    if not model.lexicon.documents:
+        warn(
+            "Without a corpus the paper's protocol compares words and not their meanings: for its "
+            "own cold start, give as --model what textkin model CORPUS --preset paper makes."
+        )
+    if totals.reference != users:
+        warn(
+            f"The counts in {database.name} began with {totals.reference:,} other reference "
+            "users, who stay: to begin anew, give another --data or --database."
+        )
+    return SecretEmbedding(model, jitter=paper.jitter, secret=totals.secret)

@@ -2,7 +2,8 @@
 
 import hashlib
 import hmac
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -18,14 +19,22 @@ class SecretEmbedding:
     """
 
     def __init__(self, model: Model, *, jitter: float, secret: bytes) -> None:
-        self._model, self._jitter = model, jitter
+        self._embedding, self._jitter = model.embedding, jitter
+        self._blank = replace(model.embedding, words=(), table=model.embedding.table[:0])
+        self._public = frozenset(model.lexicon.public().words)
         self._key = hmac.digest(secret, f"{model.digest} {jitter!r}".encode(), "sha256")
         self.dimensions: int = model.vectors(["a"]).shape[1]
         self.stamp = hashlib.sha256(self._key).hexdigest()[:32] if jitter else model.digest
 
-    def vectors(self, words: Sequence[str]) -> Array:
-        """Return a row of little-endian float16 for each word."""
-        rows = self._model.vectors(words)
+    def vectors(self, words: Sequence[str], published: Container[str] = ()) -> Array:
+        """Return a row of little-endian float16 for each word.
+
+        A word that is neither in the public lexicon nor `published` is treated as unseen. Its own
+        vector would tell that the corpus holds it, and which other words its few users write.
+        """
+        rows = self._embedding.vectors(words)
+        if rare := [word for word in words if word not in self._public and word not in published]:
+            rows[np.isin(words, rare)] = self._blank.vectors(rare)
         if self._jitter:
             lengths = np.linalg.norm(rows, axis=1, keepdims=True)
             rows = rows + self._jitter * lengths * self._directions(words)

@@ -8,6 +8,8 @@ from operator import mul
 import pytest
 import segno
 
+import textkin
+from tests.servers import serve
 from textkin.client import Client
 from textkin.match import Profile, errors
 from textkin.match.disclosure import DISCLOSURES
@@ -108,13 +110,36 @@ def test_the_papers_protocol_by_relay_and_by_file_and_leaving(
     files = [tmp_path / "0.signature", tmp_path / "1.signature"]
     for number, path in enumerate(files):
         options = "--me", f"Sender {number}", "--server", paper_server.url, "-o", path
-        cli("match", chat, *options, *PAPER)
+        written = json.loads(cli("match", chat, *options, *PAPER, "--json").stdout)
+        assert written["output"] == str(path)
     compared = json.loads(cli("compare", *files, "--json").stdout)["similarity"]
     assert compared == pytest.approx(similarity, abs=0.02)  # The frequencies have moved since.
 
-    cli("leave", "--server", paper_server.url)
+    left = json.loads(cli("leave", "--server", paper_server.url, "--json").stdout)
+    assert left == {"server": paper_server.url, "accounts": 2}
     assert not list(accounts.iterdir())
     assert "holds no account" in cli("leave", "--server", paper_server.url, ok=False).stderr
+
+
+def test_the_papers_protocol_works_for_two_users_even_from_a_seed_of_two_senders(
+    invite, join, chat, tmp_path
+):
+    textkin.Model.fit(textkin.read(chat)).save(tmp_path / "seed.model")
+    with serve(tmp_path, *PAPER, "--model", tmp_path / "seed.model") as server:
+        assert "so it is not used" in server.log
+
+        def score(partner):
+            link = json.loads(invite(server, *PAPER, "--json").stdout.readline())["link"]
+            return json.loads(join(link, *PAPER, "--json", me=partner).stdout)["similarity"]
+
+        assert score("Sender 1") < 0.8
+        assert score("Sender 0") == pytest.approx(1)
+
+
+def test_a_server_without_the_papers_protocol_is_named_before_any_disclosure(stock_server, invite):
+    notes = invite(stock_server, *PAPER).stderr.read()
+    assert "does not offer" in notes
+    assert "To erase" not in notes
 
 
 @pytest.mark.parametrize(
@@ -124,6 +149,7 @@ def test_the_papers_protocol_by_relay_and_by_file_and_leaving(
         (["--join", "nonsense"], "copy all of the link"),
         (["--server", "nonsense"], "has to look like"),
         (["--server", "nonsense", "-o", "signature"], "--protocol paper"),
+        (["--server", "nonsense", "--k", "20"], "leave out --k"),
     ],
 )
 def test_wrong_options_get_one_sentence(cli, chat, options, remedy):

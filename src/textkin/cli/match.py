@@ -97,7 +97,9 @@ class Signing:
         from textkin.client import account_in
 
         account = account_in(_folder(self.accounts), client, sender)
-        note(f"To erase your words there: textkin leave --server {client.connection.address}")
+        leaving = f"textkin leave --server {client.connection.address}"
+        folder = " (with the same --accounts)" if self.accounts else ""
+        note(f"To erase your words there{folder}: {leaving}")
         return account.signature(bag, k=self.k)
 
 
@@ -121,12 +123,16 @@ def match(
     address, invitation = meeting.place()
     if signing.output and (invitation or meeting.protocol != "paper"):
         raise InvalidValue("-o writes a signature: use it with --server and --protocol paper.")
+    if signing.k != Signing.k and meeting.protocol != "paper":
+        raise InvalidValue("A private match uses all your words: leave out --k.")
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the partner is told.
     with _connect(address) as client:
         own = own_messages(inputs.read(), me)
         bag = count_words(message.text for message in own)
         if invitation:
             client.check(invitation)
+        elif meeting.protocol == "paper":
+            client.paper_info()
         note("\n".join(DISCLOSURES[meeting.protocol]))
         if meeting.protocol == "private":
             lexicon = client.lexicon(trust=meeting.trust_lexicon)
@@ -136,7 +142,10 @@ def match(
             signature = signing.sign(client, bag, min((m.sender for m in own), default=""))
             if signing.output:
                 write_private(signing.output, signature.to_bytes())
-                note(f"Wrote {signing.output}.")
+                if as_json:
+                    print_json({"output": str(signing.output), "model": signature.basis})
+                else:
+                    note(f"Wrote {signing.output}.")
                 return
             similarity = _meet(client, signature, meeting, as_json)
             meaning = PAPER_READING
@@ -150,6 +159,7 @@ def match(
 def leave(
     server: Annotated[str, typer.Option(metavar="URL", help="The server to leave.")],
     accounts: Accounts = None,
+    as_json: AsJson = False,
 ) -> None:
     """Erase the vocabulary that match --protocol paper gave to a server.
 
@@ -167,7 +177,10 @@ def leave(
             )
         for account in found:
             account.leave()
-    note(f"{address} has erased your vocabulary, and your account is gone from this computer.")
+    if as_json:
+        print_json({"server": address, "accounts": len(found)})
+    else:
+        say(f"{address} has erased your vocabulary, and your account is gone from this computer.")
 
 
 def _connect(address: str) -> "Client":

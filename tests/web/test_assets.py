@@ -40,6 +40,8 @@ def test_assets_are_compressed_only_for_those_who_ask(site, folders):
     path = f"{folders['runtime']}/pyodide.asm.wasm"
     packed, plain = site.get(path), site.get(path, headers={"Accept-Encoding": "identity"})
     assert packed.content == plain.content
+    refusing = site.get("/", headers={"Accept-Encoding": "gzip;q=0"})
+    assert "Content-Encoding" not in refusing.headers
     assert packed.num_bytes_downloaded < plain.num_bytes_downloaded / 2
     assert packed.headers["Content-Type"] == "application/wasm"
 
@@ -50,8 +52,10 @@ def test_nothing_else_is_served(site, folders, path):
 
 
 def test_licences_come_with_the_runtime(site, folders):
-    assert "Mozilla Public License" in site.get(f"{folders['page']}/notices.txt").text
-    assert "Permission to use" in site.get(f"{folders['runtime']}/libsodium-license.txt").text
+    notices = site.get(f"{folders['page']}/notices.txt").text
+    assert site.get(f"{folders['runtime']}/libsodium-license.txt").text in notices
+    for words in ("Exhibit B", "PSF hereby", "Permission is hereby granted"):
+        assert words in notices
 
 
 def test_the_lock_file_pins_hashes_and_names_no_host():

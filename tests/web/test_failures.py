@@ -1,5 +1,6 @@
 """Each thing that can go wrong is explained, and leaves the page ready for another try."""
 
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -54,6 +55,20 @@ def test_a_file_that_is_no_export(picking, tmp_path):
     picking.pick(tmp_path / "holiday.png")
     picking.is_told(r"^\s*holiday\.png ")
     picking.sees("How alike")
+
+
+@pytest.mark.parametrize(
+    ("content", "ending"),
+    [
+        ("Milk and eggs", "give the file that the app exported."),
+        ("sender,text,time\nAna,hi,soon", "write it as 2024-03-14 21:05."),
+        ("sender,text,time\nAna,hi,04/05/2021 10:00", "on a computer, and add --date-order"),
+        ("blah,text\nAna,hi", "on a computer, and name one of"),
+    ],
+)
+def test_a_remedy_is_one_that_the_page_has_or_says_where_it_is(picking, content, ending):
+    picking.pick({"name": "notes.csv", "mimeType": "text/csv", "buffer": content.encode()})
+    picking.is_told(re.escape(ending))
 
 
 def test_too_little_text_and_then_another_name_too(picking, chat, bags):

@@ -1,6 +1,7 @@
 """One visit to the page. The page calls each method by name, with JSON in and out."""
 
 import base64
+import re
 from collections import Counter
 from collections.abc import Callable
 from contextlib import chdir, suppress
@@ -16,7 +17,7 @@ from textkin.match.exchange import Entrant
 from textkin.match.invitation import ProtocolName
 from textkin.match.paper import PAPER_READING
 from textkin.match.sodium import Sodium
-from textkin.messages import Message, Summary, UnknownSender, own_messages, read
+from textkin.messages import Message, Summary, UnknownSender, UnreadableInput, own_messages, read
 from textkin.words.percentiles import reading
 from textkin.words.tokens import count_words
 
@@ -25,6 +26,8 @@ Tell = Callable[[str, object], None]
 
 PATIENCE_SECONDS = 900
 """A phone suspends the page while its user is in another app, and the page has a Cancel button."""
+
+_OPTION = r" --[a-z]"
 
 
 class Session:
@@ -51,8 +54,7 @@ class Session:
     def check(self, link: str) -> ProtocolName:
         """Return the protocol of an open invitation to this site, without accepting it."""
         server, invitation = read_link(link)
-        # Apps add tracking parameters to links that they pass on.
-        address = server and server_address(server.partition("?")[0])
+        address = server and server_address(server)
         if address.lower() not in ("", self._client.connection.address.lower()):
             raise InvalidLink(
                 f"This invitation is for another site, {address:.100}: ask your partner to "
@@ -65,10 +67,14 @@ class Session:
         """Read exports. `senders` lists names to choose from, unless they say who the user is."""
         self._messages = []
         summary = Summary()
-        with chdir(folder):  # So that errors name a file as the user knows it.
-            self._messages = read(paths, owner_apart=True, summary=summary, progress=self._progress)
-        # A note about a command-line option is of no use here.
-        notes = [note for note in summary.notes if " --" not in note]
+        try:
+            with chdir(folder):  # So that errors name a file as the user knows it.
+                self._messages = read(
+                    paths, owner_apart=True, summary=summary, progress=self._progress
+                )
+        except UnreadableInput as error:
+            raise UnreadableInput(_for_the_page(str(error))) from error
+        notes = [note for note in summary.notes if not re.search(_OPTION, note)]
         try:
             own_messages(self._messages)
         except UnknownSender:
@@ -158,6 +164,13 @@ class Session:
 
     def _progress(self, stage: str, done: int, total: int | None) -> None:
         self._tell("progress", {"stage": stage, "done": done, "total": total})
+
+
+def _for_the_page(sentence: str) -> str:
+    """Drop a remedy that needs a command-line option or, if it is the only one, say where it is."""
+    sentence = re.sub(rf", or [a-z ]+{_OPTION}[a-z -]+\.$", ".", sentence)
+    elsewhere = ": use textkin match on a computer, and "
+    return re.sub(rf": (?=(add|name)\b.*{_OPTION})", elsewhere, sentence, count=1)
 
 
 def _code(link: str) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """Time to train and to predict, and memory at 100 senders and 500,000 messages."""
 
 import json
+import os
 from collections import Counter
 from pathlib import Path
 
@@ -63,5 +64,8 @@ def at_scale():
 
 
 if __name__ == "__main__":
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cores)})  # The peers use one core.
     against_peers()
+    os.sched_setaffinity(0, cores)
     at_scale()

@@ -3,6 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
+from textkin.plurals import counted
+
 # The kinds of record that are left out.
 AUTOMATIC = "bot or channel post"
 CALL = "call"
@@ -31,7 +33,7 @@ _NOTES_SHOWN = 8
 
 
 def _counted(count: int, kind: str) -> str:
-    return f"{count:,} {kind if count == 1 else _PLURALS.get(kind, kind + 's')}"
+    return counted(count, kind, _PLURALS.get(kind))
 
 
 @dataclass
@@ -54,7 +56,8 @@ class Summary:
             f"{name} {count:,}" if len(self.read) > 1 else name for name, count in self.read.items()
         )
         messages = _counted(self.read.total(), "message")
-        lines = [f"Read {messages} from {_counted(len(self.senders), 'sender')} ({formats})."]
+        senders = f" from {len(self.senders):,} senders" if len(self.senders) > 1 else ""
+        lines = [f"Read {messages}{senders} ({formats})."]
         if omissions := self.omissions():
             lines.append(f"Left out: {omissions}.")
         lines += self.notes[:_NOTES_SHOWN]

@@ -17,7 +17,7 @@ from textkin.messages import read
 
 WHATSTK, NODE_PARSER = "whatstk==0.9.1", "whatsapp-chat-parser@4.0.2"
 LINES = 500_000
-SMALL = 10_000
+SMALL = 50_000
 
 # Each prints how many messages it found and its seconds, from the file on disk to the last one.
 _PYTHON = """

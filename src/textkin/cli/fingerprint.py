@@ -36,7 +36,7 @@ fingerprint = typer.Typer(
 commands = typer.Typer()
 commands.add_typer(fingerprint, name="fingerprint")
 
-_BATCH = 2000
+_BATCH = 16_384  # Enough to share among cores.
 _CLUES, _WEAKEST_CLUE = 5, 0.1
 
 

@@ -16,7 +16,7 @@ from typing import Any
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 ROOT = Path(__file__).parent
-RUNTIME = ROOT / "src" / "textkin" / "web" / "runtime"
+RUNTIME = ROOT / "src" / "textkin" / "app" / "runtime"
 STAMP = RUNTIME / "source.sha256"
 FILES = {
     "pyodide.mjs": "pyodide/pyodide.mjs",

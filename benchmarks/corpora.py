@@ -6,10 +6,10 @@ import numpy as np
 
 import textkin
 from benchmarks.harness import CORPORA, DATA
-from textkin.affinity.counting import count
 from textkin.affinity.evaluation import neighbour_vote, own_half_first, split_halves
 from textkin.affinity.methods import describe
 from textkin.messages import read_labels
+from textkin.words.counting import count
 
 PARTY = ("senate", "house")
 HALVES = ("nus", "gitter")

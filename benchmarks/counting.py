@@ -7,8 +7,8 @@ from sklearn.feature_extraction.text import CountVectorizer
 
 from benchmarks.harness import CORPORA, best_time, table
 from textkin import read
-from textkin.affinity.counting import count
 from textkin.words import tokens
+from textkin.words.counting import count
 
 
 def vectorise(messages):

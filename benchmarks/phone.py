@@ -14,9 +14,9 @@ from playwright.sync_api import sync_playwright
 
 import textkin
 from benchmarks.harness import CORPORA, scratch, table
+from tests.app.phones import PHONE, Phone, write_chat
+from tests.app.proxy import proxied
 from tests.servers import serve
-from tests.web.phones import PHONE, Phone, write_chat
-from tests.web.proxy import proxied
 
 MESSAGES = 100_000
 MATCHES = 3

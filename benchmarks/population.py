@@ -7,8 +7,8 @@ from scipy.sparse import csr_array
 
 from benchmarks.harness import CORPORA
 from textkin import Message, read
-from textkin.affinity.counting import count
-from textkin.affinity.counts import Counts
+from textkin.words.counting import count
+from textkin.words.counts import Counts
 
 
 def draws(messages, senders, each, seed=0):

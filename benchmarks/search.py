@@ -10,8 +10,8 @@ import ot
 from benchmarks.harness import CORPORA, best_time, table
 from benchmarks.population import resampled_counts
 from textkin import Index, Model, Recipe, Signature, read
-from textkin.affinity.counting import count
 from textkin.affinity.distance import distance_block, distance_matrix
+from textkin.words.counting import count
 
 SIZES = (1_000, 10_000, 100_000)
 UNSHARED_SIZE = 10_000

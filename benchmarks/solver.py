@@ -15,11 +15,11 @@ from threadpoolctl import threadpool_limits
 import textkin
 from benchmarks.harness import CORPORA, ROOT, best_time, run, scratch, table
 from textkin import Model, Recipe, Signature, distance, distance_matrix
-from textkin.affinity.solving.jit import compiled
-from textkin.affinity.solving.lanes import pointer
-from textkin.affinity.solving.solver import lay_out, solve_tile, workspace
-from textkin.transport.packing import PlainSignature
-from textkin.transport.simplex import optimise
+from textkin.jit import compiled
+from textkin.wmd.packing import PlainSignature
+from textkin.wmd.simplex import optimise
+from textkin.wmd.solving.lanes import pointer
+from textkin.wmd.solving.solver import lay_out, solve_tile, workspace
 
 SENDERS = {10: 50, 50: 40, 100: 24, 150: 18, 200: 14, 400: 8}  # By k; POT sets the pace.
 TARGETS = {10: "3x", 50: "5x", 100: "3x", 200: "3x", 400: "3x"}

@@ -17,7 +17,7 @@ _HOMES = {
     "Network": "affinity.network",
     "Recipe": "affinity.recipe",
     "Report": "report.report",
-    "Signature": "affinity.signature",
+    "Signature": "wmd.signature",
     "TextkinError": "errors",
     "distance": "affinity.distance",
     "distance_matrix": "affinity.distance",

@@ -52,13 +52,13 @@ class SavedFormat:
             yield header, parts
         except _SIGNS_OF_DAMAGE as error:
             raise DamagedFile(
-                f"{name} is damaged or is not a textkin {self.kind}: make it again."
+                f"{name} is damaged or is not a textkin {self.kind}", "make it again"
             ) from error
 
     def _check(self, header: dict[str, Any], name: str) -> None:
         if header["format"] != f"textkin {self.kind}":
             raise DamagedFile(
-                f"{name} is a {header['format']!s:.40}, not a {self.kind}: give the other file."
+                f"{name} is a {header['format']!s:.40}, not a {self.kind}", "give the other file"
             )
         if header["version"] > self.version:
-            raise DamagedFile(f"{name} was saved by a newer textkin: upgrade textkin to open it.")
+            raise DamagedFile(f"{name} was saved by a newer textkin", "upgrade textkin to open it")

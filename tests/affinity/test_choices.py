@@ -3,8 +3,8 @@
 import pytest
 
 from textkin import Message, Model, Network, Recipe
-from textkin.affinity.language import in_language
 from textkin.errors import DamagedFile, InvalidValue, TooLittleText
+from textkin.words.language import in_language
 from textkin.words.profile import WrongLanguage
 
 GERMAN = "Ich bin heute nicht im Garten, aber wir können die Tomaten morgen auch noch gießen"

@@ -1,7 +1,7 @@
 import pytest
 
 from textkin import Message, Model, Recipe
-from textkin.affinity.language import UNKNOWN, identify, in_language, stop_words
+from textkin.words.language import UNKNOWN, identify, in_language, stop_words
 from textkin.words.tokens import count_words
 
 SAMPLES = {

@@ -10,7 +10,7 @@ from textkin.client import Client, http
 from textkin.client.http import Response
 from textkin.errors import ModelMismatch, TooLittleText
 from textkin.match import Match, PaperSignature, Profile, errors, read_link
-from textkin.transport.packing import PlainSignature
+from textkin.wmd.packing import PlainSignature
 from textkin.words.profile import WrongLanguage, match_profile, similarity_of
 
 # The relay cannot tell the protocols apart, and signatures cost no curve arithmetic.

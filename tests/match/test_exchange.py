@@ -12,7 +12,7 @@ from textkin.match import Match, PaperSignature, Profile
 from textkin.match.channel import ENVELOPE_SIZES, Channel
 from textkin.match.errors import DamagedEnvelope, InvalidLink
 from textkin.match.sodium import NativeSodium
-from textkin.transport.packing import PlainSignature
+from textkin.wmd.packing import PlainSignature
 from textkin.words.profile import similarity_of
 
 

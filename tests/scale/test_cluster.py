@@ -6,10 +6,11 @@ import time
 import pytest
 
 from tests.scale.invented import assert_same_counts, chatter, write_chat
-from textkin.affinity import counting, pools
 from textkin.affinity.cohort import Cohort
 from textkin.affinity.tiling import scorers
 from textkin.affinity.tiling.export import write_network
+from textkin.cluster import pools
+from textkin.words import counting
 
 distributed = pytest.importorskip("distributed")
 

@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.scale.invented import assert_same_counts, chatter
-from textkin.affinity import counting
-from textkin.affinity.counting import count
 from textkin.messages import Message
+from textkin.words import counting
+from textkin.words.counting import count
 from textkin.words.tokens import tokenize
 
 PIECES = [
@@ -94,7 +94,7 @@ def test_a_script_without_a_main_guard_runs_once(tmp_path):
     script = tmp_path / "script.py"
     script.write_text(
         "from textkin import Message\n"
-        "from textkin.affinity import counting\n"
+        "from textkin.words import counting\n"
         "print('started')\n"
         "counting.ALONE_SECONDS, counting.BATCH_CHARACTERS = 0, 500\n"
         "print(counting.count([Message('Ann', 'tea for two')] * 100, workers=2).totals)\n"

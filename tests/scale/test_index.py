@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from tests.scale.invented import brute_force, signatures
 from textkin import Index, Signature, distance
-from textkin.affinity.indexing import search, segments
-from textkin.affinity.indexing.bounds import Query
 from textkin.errors import InvalidValue, ModelMismatch
+from textkin.wmd.indexing import search, segments
+from textkin.wmd.indexing.bounds import Query
 
 shapes = st.fixed_dictionaries(
     {

@@ -10,8 +10,8 @@ import pytest
 from tests.scale.invented import STORED, brute_force, signatures
 from textkin import Index, Signature
 from textkin.affinity.index import IndexChanged
-from textkin.affinity.indexing import index_file, segments
 from textkin.errors import DamagedFile
+from textkin.wmd.indexing import index_file, segments
 
 
 @pytest.fixture

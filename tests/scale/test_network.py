@@ -11,11 +11,11 @@ import pytest
 from tests.scale.invented import STORED, chatter, write_chat
 from textkin import Message, Network, Recipe
 from textkin.affinity.cohort import Cohort
-from textkin.affinity.language import word_rates
 from textkin.affinity.tiling import export, scorers
 from textkin.affinity.tiling.export import tile_folder, write_network
 from textkin.affinity.tiling.tile_store import TileStore
 from textkin.errors import InvalidValue
+from textkin.words.language import word_rates
 
 AWKWARD = ["=1+1", "'=1+1", "+44 7700 900123", "@me", "-x", 'A, "B"\nC', "<b>&amp;", "Zoë\x07 😀"]
 CTRL_C = """

@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import pytest
 
-from textkin.affinity.language import languages
 from textkin.affinity.stock import stock_lexicon
 from textkin.errors import DamagedFile, InvalidValue
+from textkin.words.language import languages
 from textkin.words.lexicon import Lexicon
 from textkin.words.stock import STOCK_DIGESTS
 

@@ -4,9 +4,9 @@ from collections import Counter
 
 import pytest
 
-from textkin.affinity.language import word_rates
 from textkin.affinity.stock import stock_lexicon
 from textkin.errors import TooLittleText
+from textkin.words.language import word_rates
 from textkin.words.percentiles import STOCK_SCORES, reading
 from textkin.words.profile import BUCKETS, SCALE, WrongLanguage, match_profile, similarity_of
 

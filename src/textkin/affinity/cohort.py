@@ -7,8 +7,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from textkin.affinity.corpus import MIN_WORDS, language_of
-from textkin.affinity.counting import count
-from textkin.affinity.counts import Counts
 from textkin.affinity.methods import Described, describe
 from textkin.affinity.model import Model, kept_messages
 from textkin.affinity.recipe import Method, Recipe
@@ -17,6 +15,8 @@ from textkin.errors import InvalidValue, TooLittleText
 from textkin.messages.message import Message
 from textkin.progress import Progress, silent
 from textkin.words import profile
+from textkin.words.counting import count
+from textkin.words.counts import Counts
 from textkin.words.lexicon import PUBLIC_SENDERS
 
 
@@ -55,7 +55,7 @@ class Cohort:
         recipe = recipe or Recipe()
         if method != "wmd" and (recipe.k is not None or recipe.vectors is not None):
             raise InvalidValue(
-                f"The {method} method uses neither k nor vectors: leave them out, or choose wmd."
+                f"The {method} method uses neither k nor vectors", "leave them out, or choose wmd"
             )
         if model is not None:
             model = model.using(recipe)
@@ -98,14 +98,14 @@ class Cohort:
         """Raise `TooLittleText` unless there are two senders to compare."""
         if len(self.words) == 1:
             raise TooLittleText(
-                "All these messages are from one sender, so there is nobody to compare with: "
-                "give a chat of two or more, or add another person's export."
+                "All these messages are from one sender, so there is nobody to compare with",
+                "give a chat of two or more, or add another person's export",
             )
         if len(self.senders) < 2:
             raise TooLittleText(
                 f"{'Only 1' if self.senders else 'None'} of the {len(self.words):,} senders wrote "
-                f"the {self.min_words} usable words that a score needs: "
-                "give a longer export, or several."
+                f"the {self.min_words} usable words that a score needs",
+                "give a longer export, or several",
             )
 
 
@@ -116,7 +116,8 @@ def _enough(counts: Counts, model: Model, method: Method) -> Array:
         if not lexicon.words:
             raise TooLittleText(
                 f"A match uses only words that {PUBLIC_SENDERS} of a model's senders share, and "
-                "this model has none: leave it out, or build it from a larger corpus."
+                "this model has none",
+                "leave it out, or build it from a larger corpus",
             )
         enough = counts.over(lexicon.positions).sum(axis=1) >= profile.MIN_WORDS
         for row in np.flatnonzero(enough).tolist():

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from textkin.affinity.counts import Counts
-from textkin.affinity.language import identify, stop_words, word_rates
 from textkin.arrays import Array
+from textkin.words.counts import Counts
+from textkin.words.language import identify, stop_words, word_rates
 from textkin.words.lexicon import RATE_UNIT, Lexicon, public_frequency
 
 MIN_WORDS = 100

@@ -12,13 +12,13 @@ from itertools import product
 import numpy as np
 from numpy.typing import ArrayLike
 
-from textkin.affinity.signature import Signature, as_numbers, as_shares
-from textkin.affinity.solving.solver import Tile, flows, solve_costs, solve_tile, workspace
-from textkin.affinity.threads import share_out, thread_count
 from textkin.arrays import Array
 from textkin.errors import InvalidValue
 from textkin.progress import Progress, silent
-from textkin.transport.packing import MAX_WORDS, check_same_space, to_similarity
+from textkin.threads import share_out, thread_count
+from textkin.wmd.packing import MAX_WORDS, check_same_space, to_similarity
+from textkin.wmd.signature import Signature, as_numbers, as_shares
+from textkin.wmd.solving.solver import Tile, flows, solve_costs, solve_tile, workspace
 
 _STAGE = "Comparing"
 _NARROWEST_TILE, _WIDEST_TILE = 300, 1200  # In vectors; the widest takes some milliseconds.
@@ -62,7 +62,7 @@ def solve_transport(cost: ArrayLike, supply: ArrayLike, demand: ArrayLike) -> Pl
     matrix = as_numbers(cost, "costs", axes=2)
     m, n = matrix.shape
     if max(m, n) > MAX_WORDS:
-        raise InvalidValue(f"The costs are {m} by {n}: give at most {MAX_WORDS} a side.")
+        raise InvalidValue(f"The costs are {m} by {n}", f"give at most {MAX_WORDS} a side")
     shares = as_shares(supply, m), as_shares(demand, n)
     # Scaling by a power of two is exact, and brings any costs within float32's range.
     scaled = np.ldexp(matrix, -math.frexp(max(matrix.max(), -matrix.min()))[1])
@@ -96,8 +96,8 @@ def _check(signatures: Sequence[Signature]) -> None:
     for signature in signatures:
         if not isinstance(signature, Signature):
             raise InvalidValue(
-                f"A {type(signature).__name__} is not a signature: "
-                "make one with Signature(vectors, weights)."
+                f"A {type(signature).__name__} is not a signature",
+                "make one with Signature(vectors, weights)",
             )
     check_same_space([s.model for s in signatures], [s.vectors.shape[1] for s in signatures])
 

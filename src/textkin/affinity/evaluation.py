@@ -9,8 +9,6 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from textkin.affinity.cohort import Cohort
-from textkin.affinity.counting import count
-from textkin.affinity.counts import Counts
 from textkin.affinity.methods import MatchProfiles, describe
 from textkin.affinity.model import Model, kept_messages
 from textkin.affinity.recipe import Method, Recipe
@@ -18,6 +16,8 @@ from textkin.arrays import Array
 from textkin.errors import TooLittleText
 from textkin.messages import Message, in_time_order
 from textkin.progress import Progress, silent
+from textkin.words.counting import count
+from textkin.words.counts import Counts
 
 NEIGHBOURS = (1, 3, 5, 7, 9)
 PAPER_SIZES = (10, 50, 100)
@@ -61,8 +61,9 @@ def evaluate_labels(
     truth = [labels[cohort.senders[row]] for row in rows]
     if len(truth) < 3 or len(set(truth)) < 2:
         raise TooLittleText(
-            f"A vote needs 3 labelled senders with enough text and 2 different labels, not "
-            f"{len(truth)} and {len(set(truth))}: label more senders, or choose another column."
+            "A vote needs 3 labelled senders with enough text and 2 different labels, not "
+            f"{len(truth)} and {len(set(truth))}",
+            "label more senders, or choose another column",
         )
     trial = _Trial(cohort, None, rows, workers, progress)
     majority = max(Counter(truth).values()) / len(truth)
@@ -94,7 +95,7 @@ def evaluate_halves(
     places = {sender: row for row, (sender, words) in enumerate(usable) if words}
     rows = [row for row, sender in enumerate(cohort.senders) if sender in places]
     if len(rows) < 2:
-        raise TooLittleText("Fewer than two senders have enough words in both halves: give more.")
+        raise TooLittleText("Fewer than two senders have enough words in both halves", "give more")
     queries = queries.select(np.array([places[cohort.senders[row]] for row in rows]))
     trial = _Trial(cohort, queries, rows, workers, progress)
     return trial.run(lambda scores: {1: own_half_first(scores)}, 1 / len(rows), ())
@@ -121,8 +122,8 @@ def split_halves(
             later += distinct[len(distinct) // 2 :]
     if len({message.sender for message in earlier}) < 2:
         raise TooLittleText(
-            f"Fewer than two senders have {min_messages} different messages: "
-            "give a longer export, or lower --min-messages."
+            f"Fewer than two senders have {min_messages} different messages",
+            "give a longer export, or lower --min-messages",
         )
     return earlier, later
 

@@ -10,15 +10,15 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from textkin.affinity.indexing import index_file
-from textkin.affinity.indexing.index_file import Contents
-from textkin.affinity.indexing.search import Neighbour, Search
-from textkin.affinity.indexing.segments import joined, pack
-from textkin.affinity.signature import Signature
 from textkin.errors import InvalidValue, TextkinError, TooLittleText
 from textkin.files import StrPath
 from textkin.progress import Progress, silent
-from textkin.transport.packing import check_same_space
+from textkin.wmd.indexing import index_file
+from textkin.wmd.indexing.index_file import Contents
+from textkin.wmd.indexing.search import Neighbour, Search
+from textkin.wmd.indexing.segments import joined, pack
+from textkin.wmd.packing import check_same_space
+from textkin.wmd.signature import Signature
 
 if TYPE_CHECKING:
     from textkin.affinity.cohort import Cohort
@@ -98,7 +98,7 @@ class Index:
         with ties in order of position. Several threads may search at once.
         """
         if operator.index(n) < 0:
-            raise InvalidValue(f"n is {n}: ask for zero or more neighbours.")
+            raise InvalidValue(f"n is {n}", "ask for zero or more neighbours")
         space = _Space(self._contents)
         return Search(space.admit(query), n).run(self._contents.segments) if n else []
 
@@ -116,7 +116,7 @@ class Index:
         labels = ("",) * size if names is None else tuple(map(str, names))
         if len(labels) != size:
             raise InvalidValue(
-                f"There are {len(labels)} names for {size} signatures: give one each."
+                f"There are {len(labels)} names for {size} signatures", "give one each"
             )
         segments = joined([*before.segments, *added])
         self._contents = Contents(segments, before.names + labels, space.digest, before.model)
@@ -126,7 +126,8 @@ class Index:
         if not cohort.senders:
             raise TooLittleText(
                 f"Nobody wrote the {cohort.min_words} words in the model's language that a "
-                "signature needs: give a longer export, or several."
+                "signature needs",
+                "give a longer export, or several",
             )
         names = set(cohort.senders)
         outdated = [position for position, name in enumerate(self.names) if name in names]
@@ -154,7 +155,7 @@ class Index:
         place = Path(path).resolve()
         if place in self._opened and place.exists():
             if _stamp(place) != self._opened[place]:
-                raise IndexChanged(f"{path} was changed by another program meanwhile: try again.")
+                raise IndexChanged(f"{path} was changed by another program meanwhile", "try again")
             if os.name == "nt":  # Windows cannot replace a file that is mapped.
                 self._contents = deepcopy(self._contents)
         index_file.write(path, self._contents)

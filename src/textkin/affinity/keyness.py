@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from textkin.affinity.counts import Counts
 from textkin.arrays import Array
+from textkin.words.counts import Counts
 from textkin.words.lexicon import RATE_UNIT, Lexicon
 from textkin.words.tfidf import top_words
 

@@ -7,15 +7,15 @@ from typing import NamedTuple, Protocol, Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from textkin.affinity.counts import Counts
 from textkin.affinity.model import Model
 from textkin.affinity.recipe import Method
-from textkin.affinity.signature import Signature
 from textkin.arrays import Array
 from textkin.errors import InvalidValue
 from textkin.progress import Progress, silent
-from textkin.transport.packing import to_similarity
+from textkin.wmd.packing import to_similarity
+from textkin.wmd.signature import Signature
 from textkin.words import profile
+from textkin.words.counts import Counts
 from textkin.words.lexicon import Lexicon
 
 # Unrelated words reach about this cosine by chance, as the nearest of a hundred or so.
@@ -54,7 +54,7 @@ def describe(
         return Profiles.of(selected, model)
     if method == "match":
         return next(MatchProfiles.of(selected, model.lexicon.public(), seeds=[0]))
-    raise InvalidValue(f"There is no method {method!r}: choose wmd, profile or match.")
+    raise InvalidValue(f"There is no method {method!r}", "choose wmd, profile or match")
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -9,12 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from textkin.affinity.corpus import MIN_WORDS, corpus_lexicon, language_of
-from textkin.affinity.counting import count
-from textkin.affinity.counts import Counts
 from textkin.affinity.keyness import key_words, paper_words
-from textkin.affinity.language import UNKNOWN, identify, in_language
 from textkin.affinity.recipe import Recipe
-from textkin.affinity.signature import Signature
 from textkin.affinity.stock import stock_lexicon
 from textkin.affinity.vectors.embedding import Embedding
 from textkin.affinity.vectors.training import train_fasttext
@@ -26,6 +22,10 @@ from textkin.files import StrPath, write_private
 from textkin.messages.message import Message
 from textkin.progress import Progress, silent
 from textkin.saved import SavedFormat
+from textkin.wmd.signature import Signature
+from textkin.words.counting import count
+from textkin.words.counts import Counts
+from textkin.words.language import UNKNOWN, identify, in_language
 from textkin.words.lexicon import RATE_UNIT, Lexicon
 from textkin.words.profile import WrongLanguage, in_language_of
 
@@ -69,7 +69,7 @@ class Model:
     ) -> "Model":
         """Build a model from counted messages, which only the paper preset reads again."""
         if not counts.matrix.nnz:
-            raise TooLittleText("These messages hold no words: give a longer export.")
+            raise TooLittleText("These messages hold no words", "give a longer export")
         progress("Fitting the model", 0, None)
         lexicon, centre = corpus_lexicon(counts, recipe.language or language_of(counts))
         factors = usage_factors(counts, lexicon)
@@ -97,11 +97,11 @@ class Model:
     def using(self, recipe: Recipe) -> "Model":
         """Return the same model with the choices that `recipe` makes put before its own."""
         if recipe.vectors is not None:
-            raise InvalidValue("A saved or stock model has its own vectors: leave out the others.")
+            raise InvalidValue("A saved or stock model has its own vectors", "leave out the others")
         if recipe.language not in (None, self.lexicon.language):
             raise InvalidValue(
-                f"The model's language is {self.lexicon.language}, not {recipe.language}: "
-                "leave out the language, or give a model for it."
+                f"The model's language is {self.lexicon.language}, not {recipe.language}",
+                "leave out the language, or give a model for it",
             )
         chosen = {name: value for name, value in vars(recipe).items() if value is not None}
         return replace(self, recipe=replace(self.recipe, **chosen))
@@ -138,8 +138,8 @@ class Model:
         bag, own = counts.whole_bag(), self.lexicon.language
         if not in_language_of(bag, self.lexicon) and (found := identify(bag)) not in (own, UNKNOWN):
             raise WrongLanguage(
-                f"These messages are mostly in another language ({found}) than the model ({own}): "
-                "give a model for theirs."
+                f"These messages are mostly in another language ({found}) than the model ({own})",
+                "give a model for theirs",
             )
         if self.recipe.preset == "paper":  # It takes words that its seed has never seen.
             return counts.totals
@@ -159,11 +159,12 @@ class Model:
         if total < MIN_WORDS:
             raise TooLittleText(
                 f"A signature needs {MIN_WORDS} words that the model can use, and these messages "
-                f"hold {total}: give a longer export."
+                f"hold {total}",
+                "give a longer export",
             )
         chosen = self.characteristic(counts)
         if not chosen[0]:
-            raise TooLittleText("None of these words stands out under this model: give more text.")
+            raise TooLittleText("None of these words stands out under this model", "give more text")
         return self.signatures(chosen)[0]
 
     def _parts(self) -> dict[str, bytes]:

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from textkin.affinity.language import THAI, UNKNOWN, languages
 from textkin.errors import InvalidValue
 from textkin.files import StrPath
+from textkin.words.language import THAI, UNKNOWN, languages
 from textkin.words.tfidf import PAPER_K
 
 Preset = Literal["default", "paper"]
@@ -32,14 +32,14 @@ class Recipe:
 
     def __post_init__(self) -> None:
         if self.preset not in (None, "default", "paper"):
-            raise InvalidValue(f"There is no preset {self.preset!r}: choose default or paper.")
+            raise InvalidValue(f"There is no preset {self.preset!r}", "choose default or paper")
         if self.k is not None and not 1 <= self.k <= LARGEST_K:
-            raise InvalidValue(f"k is {self.k}: choose from 1 to {LARGEST_K} words.")
+            raise InvalidValue(f"k is {self.k}", f"choose from 1 to {LARGEST_K} words")
         codes = sorted([*languages(), THAI])
         if self.language not in (None, UNKNOWN, *codes):
             raise InvalidValue(
-                f"{self.language!r} is not a known language code: "
-                f"choose one of {', '.join(codes)}, or {UNKNOWN} for any other language."
+                f"{self.language!r} is not a known language code",
+                f"choose one of {', '.join(codes)}, or {UNKNOWN} for any other language",
             )
 
     @property

@@ -1,7 +1,7 @@
 """The corpus-free lexicon of a language, built from wordfreq's rates."""
 
-from textkin.affinity.language import UNKNOWN, languages, stop_words, word_rates
 from textkin.errors import InvalidValue
+from textkin.words.language import UNKNOWN, languages, stop_words, word_rates
 from textkin.words.lexicon import RATE_UNIT, Lexicon
 
 STOCK_SIZE = 30_000
@@ -13,8 +13,8 @@ def stock_lexicon(language: str) -> Lexicon:
     if code not in languages():
         name = "an unidentified language" if code == UNKNOWN else repr(language)
         raise InvalidValue(
-            f"There is no stock lexicon for {name}: build a model from a corpus, "
-            f"or choose one of {', '.join(languages())}."
+            f"There is no stock lexicon for {name}",
+            f"build a model from a corpus, or choose one of {', '.join(languages())}",
         )
     rates = {word: round(rate * RATE_UNIT) for word, rate in word_rates(code).items()}
     words = tuple(sorted(rates, key=lambda word: (-rates[word], word))[:STOCK_SIZE])

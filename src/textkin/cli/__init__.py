@@ -12,6 +12,12 @@ from textkin.cli.app import app
 from textkin.cli.output import note
 from textkin.errors import TextkinError
 
+_FLAGS = {"names": "--rename"}
+
+
+def _flag(setting: str) -> str:
+    return _FLAGS.get(setting) or f"--{setting.replace('_', '-')}"
+
 
 def main() -> None:
     """Run a command, and turn what the user can put right into one sentence."""
@@ -25,7 +31,7 @@ def main() -> None:
         finally:
             sys.stdout.flush()
     except TextkinError as error:
-        note(str(error))
+        note(error.sentence(_flag))
     except MemoryError:
         note("Out of memory: give fewer inputs at once, or use a machine with more.")
     except OSError as error:

@@ -38,7 +38,7 @@ def model(
     from textkin.affinity.model import Model
 
     if bool(paths) == bool(stock):
-        raise InvalidValue("A model needs one source: give either INPUT or --stock LANGUAGE.")
+        raise InvalidValue("A model needs one source", "give either INPUT or --stock LANGUAGE")
     if stock:
         built = Model.stock(stock).using(building.recipe())
     else:
@@ -98,7 +98,7 @@ def compare(
 
     Example: textkin compare priya.sig jess.sig
     """
-    from textkin.transport.packing import PlainSignature
+    from textkin.wmd.packing import PlainSignature
 
     # One pair is solved in plain Python sooner than the compiled solver loads.
     a, b = (PlainSignature.unpack(path.read_bytes(), str(path)) for path in (first, second))
@@ -106,7 +106,7 @@ def compare(
         similarity = a.similarity(b)
     except ModelMismatch as error:
         raise ModelMismatch(
-            f"{first} and {second} come from different models: sign both with the same one."
+            f"{first} and {second} come from different models", "sign both with the same one"
         ) from error
     if as_json:
         print_json({"similarity": similarity, "distance": 2 * (1 - similarity)})

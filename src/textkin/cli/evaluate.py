@@ -53,9 +53,9 @@ def evaluate(
     from textkin.messages import read_labels
 
     if halves == bool(labels) or bool(labels) != bool(label):
-        raise InvalidValue("Say what to measure: give --labels CSV --label COLUMN, or --halves.")
+        raise InvalidValue("Say what to measure", "give --labels CSV --label COLUMN, or --halves")
     if min_messages and not halves:
-        raise InvalidValue("--min-messages is only for --halves: leave it out.")
+        raise InvalidValue("--min-messages is only for --halves", "leave it out")
     recipe, model = fitting.recipe(), fitting.saved()
     with progress_bar() as progress:
         messages = inputs.stream(progress)

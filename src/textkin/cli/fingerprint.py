@@ -85,7 +85,7 @@ def who(
         raise InvalidValue('Give either texts in quotes, such as "see u soon", or --input INPUT.')
     # Path.is_file raises on a text that is too long for a name.
     if texts and all(Path(text).suffix and os.path.isfile(text) for text in texts):  # noqa: PTH113
-        raise InvalidValue(f"{texts[0]} is a file: to judge its messages, put --input before it.")
+        raise InvalidValue(f"{texts[0]} is a file", "to judge its messages, put --input before it")
     from textkin.fingerprint.model import FingerprintModel
 
     model = FingerprintModel.load(file)
@@ -186,7 +186,7 @@ def show(
         check_output(chart, [file])
     model = FingerprintModel.load(file)
     if chart and not isinstance(model.scorer, BoostedScorer):
-        raise InvalidValue(f"{file} has no feature importances: train it with --preset paper.")
+        raise InvalidValue(f"{file} has no feature importances", "train it with --preset paper")
     cards = dict(zip(map(str, model.senders), model.cards, strict=True))
     chosen = {name: cards[name] for name in [find_sender(n, cards) for n in names or ()] or cards}
     result: dict[str, Any] = {"senders": {n: dataclasses.asdict(c) for n, c in chosen.items()}}

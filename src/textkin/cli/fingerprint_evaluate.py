@@ -41,7 +41,7 @@ def evaluate(
     Example: textkin fingerprint evaluate chat.txt
     """
     if chart and training.preset != "paper":
-        raise InvalidValue("--chart draws the paper's features: add --preset paper.")
+        raise InvalidValue("--chart draws the paper's features", "add --preset paper")
     if chart:
         check_output(chart, inputs.paths)
     examples = training.examples(inputs)

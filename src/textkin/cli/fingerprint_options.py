@@ -72,11 +72,11 @@ class Training:
         }
         for option, (task, value) in given.items():
             if value and task != self.task:
-                raise InvalidValue(f"{option} is for --task {task}: add that, or leave it out.")
+                raise InvalidValue(f"{option} is for --task {task}", "add that, or leave it out")
         if self.abbreviations and self.preset != "paper" and not self.style_only:
             raise InvalidValue(
-                "The default model learns abbreviations by itself: leave out --abbreviations, "
-                "or add --preset paper or --style-only."
+                "The default model learns abbreviations by itself",
+                "leave out --abbreviations, or add --preset paper or --style-only",
             )
 
     def examples(self, inputs: "Inputs") -> "Examples":
@@ -110,9 +110,9 @@ def read_abbreviations(path: Path | None) -> list[str]:
     try:
         words = path.read_text(encoding="utf-8-sig").split() if path else []
     except UnicodeDecodeError:
-        raise InvalidValue(f"{path} is not UTF-8 text: save it as UTF-8.") from None
+        raise InvalidValue(f"{path} is not UTF-8 text", "save it as UTF-8") from None
     if len(words) > _MOST_ABBREVIATIONS:
-        raise InvalidValue(f"{path} has over {_MOST_ABBREVIATIONS:,} abbreviations: shorten it.")
+        raise InvalidValue(f"{path} has over {_MOST_ABBREVIATIONS:,} abbreviations", "shorten it")
     return words
 
 

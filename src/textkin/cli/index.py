@@ -61,7 +61,7 @@ def index(
 
         model = fitting.saved() or built.model()
         if changing and model is None:
-            raise InvalidValue(f"{output} holds no model to sign new senders with: add --model.")
+            raise InvalidValue(f"{output} holds no model to sign new senders with", "add --model")
         with progress_bar() as progress:
             cohort = Cohort.of(
                 reading.stream_paths(paths, progress),
@@ -87,7 +87,7 @@ def _position_of_whole_name(saved: "Index", name: str) -> int:
     position = saved.position(name)
     if folded(name) != folded(found := saved.names[position]):
         raise InvalidValue(
-            f"No sender is called “{name}”: to remove “{found}”, give the whole name."
+            f"No sender is called “{name}”", f"to remove “{found}”, give the whole name"
         )
     return position
 
@@ -120,8 +120,8 @@ def nearest(
     Example: textkin nearest allotment.index priya -n 3
     """
     from textkin.affinity.index import Index
-    from textkin.affinity.signature import Signature
-    from textkin.transport.packing import to_similarity
+    from textkin.wmd.packing import to_similarity
+    from textkin.wmd.signature import Signature
 
     saved = Index.load(path)
     if who in saved.names or not os.path.isfile(who):  # noqa: PTH113  Path's raises on odd names.
@@ -132,8 +132,8 @@ def nearest(
             found = saved.nearest(Signature.load(who), n)
         except ModelMismatch as error:
             raise ModelMismatch(
-                f"{who} and {path} were made with different models: "
-                "give textkin sign and textkin index the same --model."
+                f"{who} and {path} were made with different models",
+                "give textkin sign and textkin index the same --model",
             ) from error
     rows = [(saved.names[at] or f"#{at}", to_similarity(far), far) for at, far in found]
     if as_json:

@@ -92,7 +92,7 @@ class Reading:
         pairs = [pair.rpartition("=") for pair in self.rename or []]
         if not all(old.strip() and new.strip() for old, _, new in pairs):
             raise InvalidValue(
-                '--rename needs two names: write it as --rename "Old name=New name".'
+                "--rename needs two names", 'write it as --rename "Old name=New name"'
             )
         return {
             "columns": {field: name for field, name in columns.items() if name},

@@ -67,10 +67,11 @@ class Meeting:
         if invitation.protocol == "paper" != self.protocol:
             raise InvalidValue(
                 "This invitation is for the paper's protocol, which sends your vocabulary to the "
-                "server and shows your partner your top words: add --protocol paper to agree."
+                "server and shows your partner your top words",
+                "add --protocol paper to agree",
             )
         if invitation.protocol != self.protocol:
-            raise InvalidValue("This invitation is for a private match: leave out --protocol.")
+            raise InvalidValue("This invitation is for a private match", "leave out --protocol")
         return address, invitation
 
 
@@ -122,9 +123,9 @@ def match(
 
     address, invitation = meeting.place()
     if signing.output and (invitation or meeting.protocol != "paper"):
-        raise InvalidValue("-o writes a signature: use it with --server and --protocol paper.")
+        raise InvalidValue("-o writes a signature", "use it with --server and --protocol paper")
     if signing.k != Signing.k and meeting.protocol != "paper":
-        raise InvalidValue("A private match uses all your words: leave out --k.")
+        raise InvalidValue("A private match uses all your words", "leave out --k")
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the partner is told.
     with _connect(address) as client:
         own = own_messages(inputs.read(), me)
@@ -172,8 +173,8 @@ def leave(
         found = accounts_in(folder, client)
         if not found:
             raise InvalidValue(
-                f"{folder} holds no account with {address}: "
-                "give the address exactly as you used it to match."
+                f"{folder} holds no account with {address}",
+                "give the address exactly as you used it to match",
             )
         for account in found:
             account.leave()

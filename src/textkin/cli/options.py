@@ -26,10 +26,10 @@ _NEVER_MESSAGES = {".html", ".htm", ".svg", ".gexf", ".model", ".sig", ".index",
 def check_output(output: Path, inputs: Iterable[Path]) -> None:
     """Refuse, before any work, an output that cannot be written or would replace an input."""
     if output.is_dir():
-        raise InvalidValue(f"{output} is a folder: give the name of a file to write.")
+        raise InvalidValue(f"{output} is a folder", "give the name of a file to write")
     if not output.parent.is_dir():
         raise InvalidValue(
-            f"{output} cannot be written, as there is no folder {output.parent}: make it first."
+            f"{output} cannot be written, as there is no folder {output.parent}", "make it first"
         )
     if not output.is_file():
         return
@@ -38,7 +38,7 @@ def check_output(output: Path, inputs: Iterable[Path]) -> None:
     for path in inputs:
         if path.exists() and any(map(path.samefile, (output, *folders))):
             place = "in an input folder" if path.is_dir() else "an input"
-            raise InvalidValue(f"{output} is {place} and would be overwritten: give another name.")
+            raise InvalidValue(f"{output} is {place} and would be overwritten", "give another name")
 
 
 def grouped(command: Callable[..., None]) -> Callable[..., None]:

@@ -41,7 +41,7 @@ def report(
 
     figure = wants_figure(output)
     if (labels is None) != (label is None):
-        raise InvalidValue("Give --labels and --label together: --labels people.csv --label team.")
+        raise InvalidValue("Give --labels and --label together", "--labels people.csv --label team")
     recipe, model = fitting.recipe(), fitting.saved()
     messages = inputs.read()
     senders = (message.sender for message in messages)

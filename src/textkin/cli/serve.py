@@ -44,7 +44,7 @@ class Place:
 
         if self.data and self.database:
             raise InvalidValue(
-                "--data and --database (or TEXTKIN_DATABASE) name two databases: give only one."
+                "--data and --database (or TEXTKIN_DATABASE) name two databases", "give only one"
             )
         if self.database:
             return database_url(self.database)
@@ -132,7 +132,7 @@ def serve(
     from textkin.server.site import prepare
 
     if protocol != "paper" and paper != _Paper():
-        raise InvalidValue("Those options are for the paper's backend: add --protocol paper.")
+        raise InvalidValue("Those options are for the paper's backend", "add --protocol paper")
     listener = Listener(**vars(network))
     with workers.listen(listener) as listening:
         site = prepare(

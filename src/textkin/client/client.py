@@ -66,7 +66,7 @@ class Client:
         if paper := self.refresh().paper:
             return paper
         raise ServerRefused(
-            f"{self.connection.address} does not offer the paper's protocol: use the private one."
+            f"{self.connection.address} does not offer the paper's protocol", "use the private one"
         )
 
     def lexicon(self, *, trust: bool = False) -> Lexicon:
@@ -82,7 +82,7 @@ class Client:
             name = f"The lexicon of {self.connection.address}"
             lexicon = Lexicon.from_bytes(self.connection.request("GET", f"lexicons/{digest}"), name)
             if lexicon.digest != digest:
-                raise ServerRefused(f"{name} is not the one it announced: tell its operator.")
+                raise ServerRefused(f"{name} is not the one it announced", "tell its operator")
             self._lexicon = lexicon
         return self._lexicon
 

@@ -62,7 +62,9 @@ def server_address(url: str) -> str:
     """Return a server's address without its last slash, or refuse it."""
     address = url.strip().rstrip("/")
     if not is_address(address):
-        raise InvalidValue("The server's address has to look like https://example.org: correct it.")
+        raise InvalidValue(
+            "The server's address has to look like https://example.org", "correct it"
+        )
     return address
 
 

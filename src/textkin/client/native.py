@@ -19,8 +19,8 @@ class HttpxSend:
             self._client = httpx.Client(verify=secure, trust_env=secure or not is_local(address))
         except (ImportError, ValueError, httpx.InvalidURL) as error:
             raise InvalidValue(
-                "Your proxy settings cannot be used: name an HTTP proxy in HTTPS_PROXY, "
-                "and unset ALL_PROXY."
+                "Your proxy settings cannot be used",
+                "name an HTTP proxy in HTTPS_PROXY, and unset ALL_PROXY",
             ) from error
 
     def __call__(
@@ -38,12 +38,13 @@ class HttpxSend:
                     if len(content) > MAX_ANSWER_BYTES:
                         raise ServerRefused(
                             f"The server's answer is over {MAX_ANSWER_BYTES >> 20} MB, which no "
-                            "textkin server sends: check the address."
+                            "textkin server sends",
+                            "check the address",
                         )
         except httpx.RequestError as error:
             raise ConnectionError(str(error) or type(error).__name__) from error
         except (httpx.InvalidURL, UnicodeError) as error:
-            raise InvalidValue("The server's address is not a valid URL: correct it.") from error
+            raise InvalidValue("The server's address is not a valid URL", "correct it") from error
         return Response(answer.status_code, bytes(content), answer.headers.get("Retry-After"))
 
     def close(self) -> None:

@@ -17,7 +17,7 @@ from textkin.match import PaperSignature
 from textkin.match.errors import UnknownAccount
 from textkin.match.paper import MAX_SIGNATURE_WORDS, choose_words
 from textkin.saved import SavedFormat
-from textkin.transport.packing import PlainSignature
+from textkin.wmd.packing import PlainSignature
 from textkin.words.tfidf import PAPER_K
 
 MIN_SIGNATURE_WORDS = 10
@@ -69,11 +69,11 @@ class PaperAccount:
         address = self._connection.address
         self._state = _State.from_bytes(saved, name) if saved else _State(address)
         if self._state.server != address:
-            raise InvalidValue(f"{name} belongs to another server than {address}: use that one.")
+            raise InvalidValue(f"{name} belongs to another server than {address}", "use that one")
         if address.lower().startswith("http://") and not is_local(address):
             raise InvalidValue(
-                f"{address} is not encrypted, so anyone on the way would read your words: "
-                "use an https address."
+                f"{address} is not encrypted, so anyone on the way would read your words",
+                "use an https address",
             )
 
     def submit(self, bag: Mapping[str, int]) -> tuple[dict[str, int], int]:
@@ -95,7 +95,7 @@ class PaperAccount:
         It is made anew only if the embedding, the published frequencies or the bag has changed.
         """
         if not 0 < k <= MAX_SIGNATURE_WORDS:
-            raise InvalidValue(f"k is {k}: choose from 1 to {MAX_SIGNATURE_WORDS}.")
+            raise InvalidValue(f"k is {k}", f"choose from 1 to {MAX_SIGNATURE_WORDS}")
         paper = self._client.paper_info()
         inputs = _digest([paper.embedding, paper.frequencies, k, sorted(bag.items())])
         if self._state.inputs != inputs:
@@ -170,8 +170,8 @@ class PaperAccount:
 def _require_words(count: int, needed: int) -> None:
     if count < needed:
         raise TooLittleText(
-            f"Only {count} of your words can go into a signature, which needs {needed}: give more "
-            "messages, or use a server with more users in your language."
+            f"Only {count} of your words can go into a signature, which needs {needed}",
+            "give more messages, or use a server with more users in your language",
         )
 
 

@@ -93,7 +93,7 @@ class PendingMatch:
                 self._received[step] = envelope
             elif asked >= deadline:  # Not the time now: a suspended device has to look again.
                 raise PartnerSilent(
-                    f"Your partner has not answered for {patience:g} seconds: start a new match."
+                    f"Your partner has not answered for {patience:g} seconds", "start a new match"
                 )
             elif time.monotonic() - asked < 0.5:
                 self._connection.sleep(0.5)  # A server that is shutting down answers at once.

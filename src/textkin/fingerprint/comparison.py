@@ -56,8 +56,8 @@ def compare(
     classes, numbers, sizes = np.unique(labels, return_inverse=True, return_counts=True)
     if sizes.min() < _FOLDS:
         raise TooLittleText(
-            f"{classes[sizes.argmin()]} has too few messages for {_FOLDS} folds: "
-            "add more, or leave that sender out."
+            f"{classes[sizes.argmin()]} has too few messages for {_FOLDS} folds",
+            "add more, or leave that sender out",
         )
     columns = present(table)
     table = table[:, columns]

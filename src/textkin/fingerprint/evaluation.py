@@ -10,7 +10,6 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
-from textkin.affinity.threads import ahead
 from textkin.arrays import Array
 from textkin.errors import TooLittleText
 from textkin.fingerprint.boosting import BoostedScorer
@@ -21,6 +20,7 @@ from textkin.fingerprint.shapes import clip
 from textkin.fingerprint.splits import split_by_time
 from textkin.fingerprint.tasks import Examples
 from textkin.progress import Progress, silent
+from textkin.threads import ahead
 
 MAJORITY, BOOSTING, NGRAM_SVM = "most frequent sender", "the paper's boosting", "n-gram SVM"
 GROUP_SIZES = (1, 2, 3, 5, 10)
@@ -70,7 +70,7 @@ def evaluate(
     labels = np.searchsorted(senders, examples.labels)
     train, test = split_by_time(examples.texts, labels)
     if not len(test):
-        raise TooLittleText("No later message differs from the earlier ones: add a longer chat.")
+        raise TooLittleText("No later message differs from the earlier ones", "add a longer chat")
     early, late = ([examples.texts[i] for i in rows] for rows in (train, test))
     names = [examples.labels[i] for i in train]
     cells = len(train) * len(senders)

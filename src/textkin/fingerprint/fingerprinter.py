@@ -12,7 +12,6 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
-from textkin.affinity.language import identify, stop_words
 from textkin.arrays import Array
 from textkin.errors import InvalidValue, TooLittleText
 from textkin.files import StrPath
@@ -28,6 +27,7 @@ from textkin.fingerprint.splits import ages, evenly, first_copies
 from textkin.fingerprint.training import train
 from textkin.messages.tables import listed
 from textkin.progress import Progress, silent
+from textkin.words.language import identify, stop_words
 from textkin.words.tokens import count_words
 
 _MOST_SENDERS, _MOST_CELLS, _MOST_CHARACTERS = 1000, 250_000_000, 80_000_000
@@ -70,7 +70,7 @@ class Fingerprinter(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         Raises `TooLittleText` for a single sender, and warns with `WeakFingerprint`.
         """
         if self.preset not in ("default", "paper"):
-            raise InvalidValue(f"There is no preset {self.preset!r}: use 'default' or 'paper'.")
+            raise InvalidValue(f"There is no preset {self.preset!r}", "use 'default' or 'paper'")
         texts, y = _strings(X), column_or_1d(y)
         classes, labels = _labels(texts, y)
         senders = tuple(classes.tolist())
@@ -176,35 +176,37 @@ def _for_strings(tags: Any) -> Any:
 
 def _strings(values: Any) -> list[str]:
     if isinstance(values, str | bytes):
-        raise InvalidValue("One string was given where a list is needed: put it in brackets.")
+        raise InvalidValue("One string was given where a list is needed", "put it in brackets")
     columns = getattr(values, "shape", ())[1:]
     if columns not in ((), (1,)):
-        raise InvalidValue("A table was given where a list is needed: pick its column of texts.")
+        raise InvalidValue("A table was given where a list is needed", "pick its column of texts")
     strings = list(np.ravel(values) if columns else values)
     for position, value in enumerate(strings):
         if not isinstance(value, str):
             raise InvalidValue(
-                f"Item {position} is {type(value).__name__}, not a string: drop or convert it."
+                f"Item {position} is {type(value).__name__}, not a string", "drop or convert it"
             )
     return strings
 
 
 def _labels(texts: list[str], y: Array) -> tuple[Array, Array]:
     if len(texts) != len(y):
-        raise InvalidValue(f"There are {len(texts)} texts and {len(y)} senders: give one for each.")
+        raise InvalidValue(
+            f"There are {len(texts)} texts and {len(y)} senders", "give one for each"
+        )
     senders = set(y.tolist())
     named = all(isinstance(sender, str) for sender in senders)
     if not (named or all(isinstance(sender, Real) and sender % 1 == 0 for sender in senders)):
         raise InvalidValue(
-            "The senders must be all strings or all whole numbers: drop the texts that have none."
+            "The senders must be all strings or all whole numbers", "drop the texts that have none"
         )
     classes, labels = np.unique(y if named else np.array(y.tolist()), return_inverse=True)
     if len(classes) < 2:
-        raise TooLittleText("A fingerprint sets one sender apart from others: give two or more.")
+        raise TooLittleText("A fingerprint sets one sender apart from others", "give two or more")
     if len(classes) > _MOST_SENDERS or len(classes) * len(texts) > _MOST_CELLS:
         raise InvalidValue(
-            f"{len(texts):,} messages from {len(classes):,} senders are too many for one model: "
-            "keep fewer senders (--top) or fewer messages."
+            f"{len(texts):,} messages from {len(classes):,} senders are too many for one model",
+            "keep fewer senders (--top) or fewer messages",
         )
     return classes, labels
 

@@ -7,9 +7,9 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
-from textkin.affinity.solving.jit import compiled
-from textkin.affinity.solving.lanes import LANES, load, on_cache_line, pointer, store
 from textkin.arrays import Array
+from textkin.jit import compiled
+from textkin.wmd.solving.lanes import LANES, load, on_cache_line, pointer, store
 
 USE_BITS = 10
 """An entry of a bag is an n-gram's position, then this many bits for its number of uses."""

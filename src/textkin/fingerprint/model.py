@@ -81,7 +81,7 @@ class FingerprintModel:
         """Judge texts that one person wrote; a repeated text counts once."""
         distinct = list(dict.fromkeys(texts))
         if not distinct:
-            raise TooLittleText("There are no messages to combine: give at least one.")
+            raise TooLittleText("There are no messages to combine", "give at least one")
         scores = self.scorer.scores(distinct)
         return self._judge(Groups.of(scores, np.arange(len(distinct))[None]))[0]
 

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from textkin.affinity.threads import share_out, thread_count
 from textkin.arrays import Array
 from textkin.fingerprint import kernels
 from textkin.fingerprint.ngrams import MOST_GRAMS, Vocabulary
 from textkin.fingerprint.scaling import Scaling
 from textkin.fingerprint.shapes import clip
+from textkin.threads import share_out, thread_count
 
 _BATCH = 2048
 

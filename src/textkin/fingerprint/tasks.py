@@ -48,8 +48,9 @@ def by_sender(messages: Sequence[Message], *, fewest: int, top: int | None = Non
     enough = {sender for sender, size in sizes.most_common(top) if size >= fewest}
     if len(enough) < 2:
         raise TooLittleText(
-            f"Too few messages: two senders need {fewest} or more each, and "
-            f"{'only one has' if enough else 'none has'} that many; add a longer chat."
+            "Too few messages",
+            f"two senders need {fewest} or more each, and "
+            f"{'only one has' if enough else 'none has'} that many; add a longer chat",
         )
     few = [f"{sender} ({size})" for sender, size in sizes.most_common(top) if size < fewest]
     kept = [message for message in messages if message.sender in enough]
@@ -62,7 +63,7 @@ def by_owner(messages: Sequence[Message], *, me: str | None = None) -> Examples:
     own = set(map(id, own_messages(messages, me)))
     labels = [OWNER if id(message) in own else OTHER for message in messages]
     if OTHER not in labels:
-        raise TooLittleText("Every message is the owner's: add an export with received messages.")
+        raise TooLittleText("Every message is the owner's", "add an export with received messages")
     return Examples.of(messages, labels)
 
 
@@ -91,8 +92,8 @@ def by_automation(
     if len(set(labels)) < 2:
         absent = HUMAN if AUTOMATED in labels else AUTOMATED
         raise TooLittleText(
-            f"No sender looks {absent}: give an SMS or iMessage export with both kinds, "
-            f"or name one with --{absent}."
+            f"No sender looks {absent}",
+            f"give an SMS or iMessage export with both kinds, or name one with --{absent}",
         )
     services = Counter(m.sender for m, kind in zip(messages, labels, strict=True) if kind != HUMAN)
     guessed = [name for name, _ in services.most_common() if name.casefold() != AUTOMATED]

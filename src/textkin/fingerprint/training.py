@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csc_array, csr_array
 
-from textkin.affinity.threads import ahead
 from textkin.arrays import Array
 from textkin.fingerprint.experts import EACH_USE, Corpus
 from textkin.fingerprint.fusion import Fusion
@@ -17,6 +16,7 @@ from textkin.fingerprint.shapes import clip
 from textkin.fingerprint.splits import ages, evenly, first_copies
 from textkin.fingerprint.streams import commonest_words, hashes_of
 from textkin.progress import Progress
+from textkin.threads import ahead
 
 _FOLDS = 5
 _ENOUGH_HELD_OUT = 5000

@@ -42,7 +42,7 @@ class Channel:
             if content := self._sodium.decrypt(ciphertext, header, nonce, self._receiving_key):
                 return content
         raise DamagedEnvelope(
-            f"What arrived is damaged, or is not your partner's {step}: start a new match."
+            f"What arrived is damaged, or is not your partner's {step}", "start a new match"
         )
 
 

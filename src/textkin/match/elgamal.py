@@ -51,7 +51,7 @@ class EncryptedVector:
             if point in self._logarithms
         ]
         if not found:
-            raise DamagedEnvelope("Your partner's reply holds no score: start a new match.")
+            raise DamagedEnvelope("Your partner's reply holds no score", "start a new match")
         return found[0]
 
 
@@ -71,7 +71,7 @@ def evaluate(public: bytes, values: Sequence[int], sodium: Sodium) -> bytes:
 def _combine(scalars: Sequence[int], points: bytes, sodium: Sodium) -> bytes:
     terms = len(points) == ITEM * len(scalars) and sodium.multiply(_scalars(scalars), points)
     if not terms:
-        raise DamagedEnvelope("Your partner sent an invalid curve point: start a new match.")
+        raise DamagedEnvelope("Your partner sent an invalid curve point", "start a new match")
     return sodium.accumulate(terms)[-ITEM:]
 
 

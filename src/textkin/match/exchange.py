@@ -75,7 +75,7 @@ class Match:
             reply = name + _hash(self.offer) + self._side.answer(content)
             self._answered, self._reply = name, self._channel.seal("reply", reply)
         elif name != self._answered:
-            raise DamagedEnvelope("A second offer came for one invitation: start a new match.")
+            raise DamagedEnvelope("A second offer came for one invitation", "start a new match")
         return self._reply
 
     def finish(self, reply: bytes) -> float:
@@ -87,9 +87,9 @@ class Match:
         content = self._channel.open("reply", reply)
         offers = _hash(self.offer) + self._answered
         if not self._answered or not content.startswith(offers):
-            raise DamagedEnvelope("A reply came early or for another offer: start a new match.")
+            raise DamagedEnvelope("A reply came early or for another offer", "start a new match")
         if self._finished not in (b"", reply):
-            raise DamagedEnvelope("A second reply came for one offer: start a new match.")
+            raise DamagedEnvelope("A second reply came for one offer", "start a new match")
         self._finished = reply
         return self._side.score(content.removeprefix(offers))
 

@@ -48,7 +48,7 @@ class Invitation:
                 raise ValueError
             if data[0] != PROTOCOL_VERSION:
                 raise InvalidLink(
-                    "This invitation is from another version of textkin: upgrade on both sides."
+                    "This invitation is from another version of textkin", "upgrade on both sides"
                 )
             _, protocol, hint, secret = _FIELDS.unpack(data[:-4])
             return cls(_PROTOCOLS[protocol], secret, hint)
@@ -73,13 +73,14 @@ class Invitation:
         if protocol != self.protocol:
             raise InvalidLink(
                 f"This invitation is for the {self.protocol} protocol and you chose the "
-                f"{protocol} one: choose the same, or ask for another invitation."
+                f"{protocol} one",
+                "choose the same, or ask for another invitation",
             )
         if self.hint != self.derive("hint", basis, 4):
             noun = "lexicon" if protocol == "private" else "embedding"
             raise ModelMismatch(
-                f"This invitation was made with another {noun} or version of textkin: "
-                "ask for a new one."
+                f"This invitation was made with another {noun} or version of textkin",
+                "ask for a new one",
             )
 
     def mailbox(self, basis: str) -> str:

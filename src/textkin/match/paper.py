@@ -11,7 +11,7 @@ from textkin.match.channel import CONTENT_SIZES
 from textkin.match.errors import DamagedEnvelope
 from textkin.match.invitation import ProtocolName
 from textkin.match.sodium import Sodium
-from textkin.transport.packing import PlainSignature
+from textkin.wmd.packing import PlainSignature
 from textkin.words.lexicon import Lexicon
 from textkin.words.tfidf import P_MIN, PAPER_K, tf_idf, top_words
 
@@ -52,7 +52,7 @@ class PaperSignature:
     def side(self, sodium: Sodium) -> "_PaperSide":
         """Prepare to send the signature itself."""
         if _LENGTH + len(self.data) > CONTENT_SIZES["offer"]:
-            raise InvalidValue("This signature is too large for an envelope: use a smaller k.")
+            raise InvalidValue("This signature is too large for an envelope", "use a smaller k")
         return _PaperSide(self)
 
 
@@ -70,7 +70,7 @@ class _PaperSide:
             return self._own.similarity(PaperSignature.from_bytes(self._theirs))
         except DamagedFile as error:
             raise DamagedEnvelope(
-                "Your partner's signature is damaged: start a new match."
+                "Your partner's signature is damaged", "start a new match"
             ) from error
 
 

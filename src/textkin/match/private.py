@@ -31,8 +31,8 @@ class Profile:
         sound = all(type(value) is int and abs(value) <= SCALE for value in self.values)
         if not sound or len(self.values) != BUCKETS or math.hypot(*self.values) ** 2 >= REACH:
             raise InvalidValue(
-                f"A profile is {BUCKETS} integers whose vector is about {SCALE} long: "
-                "make it with Profile.of."
+                f"A profile is {BUCKETS} integers whose vector is about {SCALE} long",
+                "make it with Profile.of",
             )
 
     @classmethod

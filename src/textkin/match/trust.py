@@ -19,10 +19,12 @@ def check_lexicon(lexicon: Lexicon, *, trust: bool = False) -> None:
     if size < MIN_LEXICON_WORDS:
         raise SmallLexicon(
             f"The server's lexicon has {size:,} words, and with fewer than {MIN_LEXICON_WORDS:,} "
-            "a score could give single words away: use another server."
+            "a score could give single words away",
+            "use another server",
         )
     if not trust:
         raise UntrustedLexicon(
             f"The server has a lexicon of its own ({size:,} words), which could be made to probe "
-            "for names: if you trust its operator, add --trust-lexicon."
+            "for names",
+            "if you trust its operator, add --trust-lexicon",
         )

@@ -24,7 +24,7 @@ def _hidden(name: str) -> bool:
 def single_file(path: Path) -> Source:
     """Describe a file. A pipe is read into memory, since formats are read more than once."""
     if not path.exists():
-        raise UnreadableInput(f"{path} does not exist: check the path.")
+        raise UnreadableInput(f"{path} does not exist", "check the path")
     if path.is_file():
         size = path.stat().st_size
         return Source(path, partial(path.open, "rb"), size, size, on_disk=True)

@@ -112,7 +112,8 @@ class Context:
         """Make the error for a message past the limit on length."""
         return UnreadableInput(
             f"{name} has a message longer than the limit of {limits.MESSAGE_CHARACTERS:,} "
-            "characters: remove it, or split it up."
+            "characters",
+            "remove it, or split it up",
         )
 
     def owner(self, key: Hashable = UNNAMED_OWNER, name: str | None = None) -> str:

@@ -44,8 +44,8 @@ class Discovery:
             if not {"Library", "Messages"} <= set(path.absolute().parts):
                 raise
             raise UnreadableInput(
-                f"{path} is protected by macOS: give your terminal Full Disk Access in System "
-                "Settings, under Privacy & Security."
+                f"{path} is protected by macOS",
+                "give your terminal Full Disk Access in System Settings, under Privacy & Security",
             ) from None
         if finding is _ZIP:
             return self._archive(source, depth=1)
@@ -152,13 +152,13 @@ def _is_missed(why: Unread, source: Source) -> bool:
 
 def _nothing_in(path: PurePath, unread: list[tuple[Unread, Source]]) -> UnreadableInput:
     if not unread:
-        return UnreadableInput(f"{path} is empty: export or copy it again.")
+        return UnreadableInput(f"{path} is empty", "export or copy it again")
     telling = [pair for pair in unread if pair[0].telling]
     texts = [pair for pair in unread if pair[0] is not formats.BINARY]
     if telling or len(texts) == 1:
         why, source = (telling or texts)[0]
         return source.refusal(why.cause)
     return UnreadableInput(
-        f"{path} holds no chat export, table of messages or .txt file for each sender: give the "
-        "app's whole export, or give one file to learn why it is not read."
+        f"{path} holds no chat export, table of messages or .txt file for each sender",
+        "give the app's whole export, or give one file to learn why it is not read",
     )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from textkin.errors import TextkinError
+from textkin.errors import Remedy, TextkinError
 
 
 class UnreadableInput(TextkinError, ValueError):
@@ -12,6 +12,6 @@ class UnreadableInput(TextkinError, ValueError):
 class UnknownSender(TextkinError, ValueError):
     """A name fits no sender or several, or is needed and was not given."""
 
-    def __init__(self, text: str, senders: Iterable[str] = ()) -> None:
-        super().__init__(text)
+    def __init__(self, cause: str, *remedies: str | Remedy, senders: Iterable[str] = ()) -> None:
+        super().__init__(cause, *remedies)
         self.senders = list(senders)

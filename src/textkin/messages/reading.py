@@ -58,11 +58,11 @@ def stream(*paths: StrPath | Iterable[StrPath], **options: Unpack[Options]) -> I
     groups = ([path] if isinstance(path, str | os.PathLike) else path for path in paths)
     inputs = {Path(path).resolve(): Path(path) for path in chain.from_iterable(groups)}
     if not inputs:
-        raise InvalidValue("There is nothing to read: give an export, a folder or a corpus file.")
+        raise InvalidValue("There is nothing to read", "give an export, a folder or a corpus file")
     if unknown := options.keys() - Options.__annotations__.keys():
         raise TypeError(f"unknown reading options: {listed(sorted(unknown))}")
     if unknown := options.get("columns", {}).keys() - USUAL_NAMES.keys():
-        raise InvalidValue(f"A message has no {listed(unknown)}: use {listed(USUAL_NAMES)}.")
+        raise InvalidValue(f"A message has no {listed(unknown)}", f"use {listed(USUAL_NAMES)}")
     return chain.from_iterable(_runs(list(inputs.values()), options))
 
 

@@ -57,9 +57,13 @@ def find_sender(name: str, senders: Iterable[str]) -> str:
     if len(found) == 1:
         return found[0]
     if found:
-        raise UnknownSender(f"“{name}” fits several senders: choose one of {listed(found)}.", found)
+        raise UnknownSender(
+            f"“{name}” fits several senders", f"choose one of {listed(found)}", senders=found
+        )
     likeliest = dict.fromkeys([*get_close_matches(name, known), *known])
-    raise UnknownSender(f"No sender is called “{name}”: choose one of {listed(likeliest)}.", known)
+    raise UnknownSender(
+        f"No sender is called “{name}”", f"choose one of {listed(likeliest)}", senders=known
+    )
 
 
 def own_messages(messages: Iterable[Message], me: str | None = None) -> list[Message]:
@@ -85,8 +89,9 @@ def own_messages(messages: Iterable[Message], me: str | None = None) -> list[Mes
     elif not owners or (unmarked and not owners & unmarked):
         choices = [name for name in senders if name in unmarked] or senders
         raise UnknownSender(
-            f"The export does not say which sender is you: add --me with one of {listed(choices)}.",
-            choices,
+            "The export does not say which sender is you",
+            f"add --me with one of {listed(choices)}",
+            senders=choices,
         )
     return [m for m in everything if m.sender in owners and m.own is not False]
 
@@ -116,7 +121,7 @@ class Renaming:
         """Refuse an old name that no message had, which is likely a slip."""
         if self._unused:
             raise UnknownSender(
-                f"No sender is called “{min(self._unused)}”: rename one of {listed(self._seen)}."
+                f"No sender is called “{min(self._unused)}”", f"rename one of {listed(self._seen)}"
             )
 
 

@@ -163,8 +163,9 @@ def wants_figure(path: StrPath) -> bool:
     suffix = Path(path).suffix.lower()
     if suffix not in ("", ".html", ".htm", ".svg"):
         raise InvalidValue(
-            f"{path}: a report cannot be a {suffix} file; "
-            "end the name in .html for the page, or in .svg for the map alone."
+            f"{path}",
+            f"a report cannot be a {suffix} file; end the name in .html for the page, or in .svg "
+            "for the map alone",
         )
     return suffix == ".svg"
 
@@ -173,7 +174,8 @@ def _within_limit(cohort: Cohort) -> Cohort:
     if len(cohort.senders) > MOST_SENDERS:
         raise InvalidValue(
             f"{len(cohort.senders):,} senders have enough text, and a report holds "
-            f"{MOST_SENDERS:,}: give it some of them, or use textkin index and textkin nearest."
+            f"{MOST_SENDERS:,}",
+            "give it some of them, or use textkin index and textkin nearest",
         )
     return cohort
 

@@ -26,11 +26,11 @@ def back_up(database: Database, path: Path) -> int:
     """Save the database as it is at one moment, while servers run; return how many accounts."""
     if not _has_tables(database):
         raise InvalidValue(
-            f"{database.name} holds no textkin server's data: "
-            "give the --data or --database that the server uses."
+            f"{database.name} holds no textkin server's data",
+            "give the --data or --database that the server uses",
         )
     if database.file and path.resolve() == database.file.resolve():
-        raise InvalidValue(f"{path} is the database itself: give the backup another name.")
+        raise InvalidValue(f"{path} is the database itself", "give the backup another name")
     database.migrate()
     with private_file(path) as stream, _scratch_file(path.parent) as plain:
         with Database(sqlite_url(plain)) as copy:
@@ -50,8 +50,8 @@ def restore(database: Database, path: Path, *, replace: bool = False) -> int:
             target.execute(select(totals).with_for_update())
             if not replace and (present := _count_accounts(target)):
                 raise InvalidValue(
-                    f"{database.name} already has accounts ({present}): "
-                    "add --replace to erase them and restore the backup."
+                    f"{database.name} already has accounts ({present})",
+                    "add --replace to erase them and restore the backup",
                 )
             for table in _KEPT:
                 target.execute(delete(table))
@@ -74,7 +74,7 @@ def _opened_backup(path: Path, plain: Path) -> Iterator[Database]:
         except (gzip.BadGzipFile, EOFError, zlib.error, DatabaseUnavailable):
             is_backup = False
         if not is_backup:
-            raise DamagedFile(f"{path} is damaged or is not a textkin backup: give another one.")
+            raise DamagedFile(f"{path} is damaged or is not a textkin backup", "give another one")
         copy.migrate()
         yield copy
 

@@ -65,8 +65,8 @@ def database_url(text: str) -> URL:
     if url and url.drivername == "sqlite" and url.database and url.database != ":memory:":
         return sqlite_url(Path(url.database))
     raise InvalidValue(
-        "--database is not a PostgreSQL or SQLite URL: "
-        "write it like postgresql://user:password@host/name."
+        "--database is not a PostgreSQL or SQLite URL",
+        "write it like postgresql://user:password@host/name",
     )
 
 
@@ -118,8 +118,8 @@ class Database:
                 command.upgrade(settings, "head")
             except util.CommandError as error:
                 raise DamagedFile(
-                    f"{self.name} was written by a newer textkin or by another program: "
-                    "upgrade textkin, or give another one."
+                    f"{self.name} was written by a newer textkin or by another program",
+                    "upgrade textkin, or give another one",
                 ) from error
 
     def empty_journal(self) -> None:
@@ -141,8 +141,8 @@ class Database:
         except exc.DBAPIError as error:
             cause = str(error.orig).partition("\n")[0]
             raise DatabaseUnavailable(
-                f"{self.name} cannot be used ({cause}): "
-                "check that it is a textkin database, that it is reachable and that it has space."
+                f"{self.name} cannot be used ({cause})",
+                "check that it is a textkin database, that it is reachable and that it has space",
             ) from None
 
 

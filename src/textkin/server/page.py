@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from fastapi import FastAPI, HTTPException, Request, Response
 
-from textkin.web.assets import Asset, MissingRuntime, find_asset, front_page
+from textkin.app.assets import Asset, MissingRuntime, find_asset, front_page
 
 FOR_GOOD = "public, max-age=31536000, immutable"
 CONTENT_SECURITY_POLICY = (

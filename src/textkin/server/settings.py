@@ -35,7 +35,7 @@ class PaperSettings:
 
     def __post_init__(self) -> None:
         if not (0 <= self.min_share <= 1 and 0 <= self.jitter <= 1):
-            raise InvalidValue("--min-share and --jitter are fractions: give numbers from 0 to 1.")
+            raise InvalidValue("--min-share and --jitter are fractions", "give numbers from 0 to 1")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,19 +54,19 @@ class Listener:
         from textkin.client.http import is_address
 
         if self.tls_key and not self.tls_cert:
-            raise InvalidValue("--tls-key needs its certificate: add --tls-cert.")
+            raise InvalidValue("--tls-key needs its certificate", "add --tls-cert")
         if self.public_url is not None and not is_address(self.public_url):
             raise InvalidValue(
-                f"--public-url {self.public_url} is not a plain web address: "
-                "write it like https://match.example.org."
+                f"--public-url {self.public_url} is not a plain web address",
+                "write it like https://match.example.org",
             )
         for proxy in self.trusted_proxy or ():
             try:
                 ipaddress.ip_network(proxy)
             except ValueError:
                 raise InvalidValue(
-                    f"--trusted-proxy {proxy} is not an IP address or network: "
-                    "write it like 127.0.0.1 or 10.0.0.0/24."
+                    f"--trusted-proxy {proxy} is not an IP address or network",
+                    "write it like 127.0.0.1 or 10.0.0.0/24",
                 ) from None
 
     @property

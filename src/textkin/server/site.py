@@ -60,7 +60,7 @@ def prepare(
 ) -> Site:
     """Load the lexicon or the model, and bring the database up to date."""
     if model and language:
-        raise InvalidValue("A model has its own language: give --model or --language, not both.")
+        raise InvalidValue("A model has its own language", "give --model or --language, not both")
     language = language or "en"
     loaded = _load(model, language) if model or paper else None
     if loaded and paper and _is_too_small_to_sign(loaded.lexicon.public()):
@@ -69,8 +69,8 @@ def prepare(
     public = loaded.lexicon.public() if loaded else stock_lexicon(language)
     if not public.words:
         raise TooLittleText(
-            f"{model} has no word that enough senders use for it to be made public: "
-            "build it from a corpus with more senders, or leave out --model."
+            f"{model} has no word that enough senders use for it to be made public",
+            "build it from a corpus with more senders, or leave out --model",
         )
     if len(public.words) < MIN_LEXICON_WORDS:
         warn(

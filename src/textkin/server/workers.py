@@ -48,8 +48,8 @@ def listen(listener: Listener) -> socket.socket:
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such address"
         raise InvalidValue(
-            f"Cannot listen on port {listener.port} of {listener.host} ({cause}): "
-            "choose another --port or --host."
+            f"Cannot listen on port {listener.port} of {listener.host} ({cause})",
+            "choose another --port or --host",
         ) from None
     # asyncio turns off Nagle's delay only on sockets that say they are TCP.
     return socket.socket(family, socket.SOCK_STREAM, socket.IPPROTO_TCP, bound.detach())
@@ -86,7 +86,7 @@ def run(site: "Site", listener: Listener, listening: socket.socket) -> None:
         supervisor = _Supervisor(config, [listening])
         supervisor.run()
     if any(worker.exitcode == STARTUP_FAILURE for worker in supervisor.processes):
-        raise TextkinError("A worker could not start: see the lines above for the cause.")
+        raise TextkinError("A worker could not start", "see the lines above for the cause")
 
 
 def allow_many_connections() -> None:
@@ -118,8 +118,8 @@ def _check_certificate(listener: Listener) -> None:
         context.load_cert_chain(str(listener.tls_cert), listener.tls_key, password="")
     except OSError as error:
         raise InvalidValue(
-            f"{listener.tls_cert} and its key cannot be used ({error.strerror}): "
-            "give a PEM certificate as --tls-cert and its unencrypted key as --tls-key."
+            f"{listener.tls_cert} and its key cannot be used ({error.strerror})",
+            "give a PEM certificate as --tls-cert and its unencrypted key as --tls-key",
         ) from None
 
 

@@ -92,7 +92,7 @@ class Lexicon:
             if not lexicon._is_sound():
                 raise ValueError
         if tokenizer != TOKENIZER_VERSION:
-            raise ModelMismatch(f"{name} cuts words as another textkin version does: upgrade.")
+            raise ModelMismatch(f"{name} cuts words as another textkin version does", "upgrade")
         return lexicon
 
     def _is_sound(self) -> bool:

@@ -32,13 +32,13 @@ def match_profile(bag: Mapping[str, int], lexicon: Lexicon, *, seed: int = 0) ->
     known = known_words(bag, lexicon)
     if sum(bag.values()) >= MIN_WORDS and not in_language_of(bag, lexicon):
         raise WrongLanguage(
-            f"Your messages are mostly not in this lexicon's language ({lexicon.language}): "
-            "choose another export, or a server for your language."
+            f"Your messages are mostly not in this lexicon's language ({lexicon.language})",
+            "choose another export, or a server for your language",
         )
     if known < MIN_WORDS:
         raise TooLittleText(
-            f"Your messages hold {known} usable words and a match needs {MIN_WORDS}: "
-            "choose a longer chat, or several."
+            f"Your messages hold {known} usable words and a match needs {MIN_WORDS}",
+            "choose a longer chat, or several",
         )
     sums = [0] * WORD_BUCKETS
     buckets, signs = placement(len(lexicon.words), seed)

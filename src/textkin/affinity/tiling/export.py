@@ -36,7 +36,7 @@ def file_kind(path: StrPath) -> str:
     kind = Path(path).suffix.lower()[1:]
     if kind not in ("csv", "gexf"):
         raise InvalidValue(
-            f"{path} is not a network file's name: end it in .csv for a table or .gexf for Gephi."
+            f"{path} is not a network file's name", "end it in .csv for a table or .gexf for Gephi"
         )
     return kind
 
@@ -78,13 +78,13 @@ def write_network(
 def _neighbours(path: StrPath, size: int, wanted: int | None) -> int | None:
     if wanted is not None:
         if wanted < 1:
-            raise InvalidValue(f"neighbours is {wanted}: ask for one or more.")
+            raise InvalidValue(f"neighbours is {wanted}", "ask for one or more")
         return min(wanted, size - 1)
     if file_kind(path) == "gexf":
         return USUAL_NEIGHBOURS if size > LARGEST_COMPLETE_GRAPH else None
     if size > LARGEST_MATRIX:
         raise InvalidValue(
-            f"{path} would be a matrix of {size:,} senders, and the most is {LARGEST_MATRIX:,}: "
-            f"add --neighbours {USUAL_NEIGHBOURS} to list each sender's nearest."
+            f"{path} would be a matrix of {size:,} senders, and the most is {LARGEST_MATRIX:,}",
+            f"add --neighbours {USUAL_NEIGHBOURS} to list each sender's nearest",
         )
     return None

@@ -9,10 +9,10 @@ import numpy as np
 
 from textkin.affinity.cohort import Cohort
 from textkin.affinity.methods import Described, MatchProfiles, Signatures
-from textkin.affinity.threads import thread_count
 from textkin.arrays import Array
 from textkin.progress import Progress
-from textkin.transport.packing import to_similarity
+from textkin.threads import thread_count
+from textkin.wmd.packing import to_similarity
 
 if TYPE_CHECKING:
     from textkin.affinity.index import Index

@@ -6,11 +6,11 @@ from functools import partial
 
 import numpy as np
 
-from textkin.affinity.pools import cluster
 from textkin.affinity.tiling.graph_files import Edge
 from textkin.affinity.tiling.scorers import Scorer
 from textkin.affinity.tiling.tile_store import TileStore
 from textkin.arrays import Array
+from textkin.cluster.pools import cluster
 from textkin.progress import Progress
 
 Job = Callable[[Scorer, int | None], Array]

@@ -24,6 +24,6 @@ def train_fasttext(texts: Iterable[str]) -> Embedding:
     sentences = [tokenize(text) for text in texts]
     model.build_vocab(sentences)
     if not len(model.wv):
-        raise TooLittleText("There is too little text to train fastText: give a larger corpus.")
+        raise TooLittleText("There is too little text to train fastText", "give a larger corpus")
     model.train(sentences, total_examples=len(sentences), epochs=model.epochs)
     return Embedding.of(model.wv.index_to_key, model.wv.vectors, model.wv.vectors_ngrams)

@@ -3,9 +3,9 @@
 import numpy as np
 
 from textkin.affinity.corpus import talkers
-from textkin.affinity.counts import Counts
 from textkin.affinity.vectors.embedding import Embedding, identity
 from textkin.arrays import Array
+from textkin.words.counts import Counts
 from textkin.words.lexicon import Lexicon
 
 DIMENSIONS = 100

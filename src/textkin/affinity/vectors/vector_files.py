@@ -29,13 +29,14 @@ def read_vectors(path: StrPath, lexicon: Lexicon) -> Embedding:
         table = np.array(list(found.values()))
     except (ValueError, EOFError, AssertionError, NotImplementedError, struct.error) as error:
         raise DamagedFile(
-            f"{path} is cut off or does not hold word vectors: give an unzipped UTF-8 .vec file "
-            "with a word and its numbers on each line, or a fastText or word2vec .bin."
+            f"{path} is cut off or does not hold word vectors",
+            "give an unzipped UTF-8 .vec file with a word and its numbers on each line, or a "
+            "fastText or word2vec .bin",
         ) from error
     if not found:
         raise TooLittleText(
-            f"{path} has a vector for none of these messages' words: "
-            "give vectors for their language."
+            f"{path} has a vector for none of these messages' words",
+            "give vectors for their language",
         )
     return Embedding.of(list(found), table)
 

@@ -75,8 +75,8 @@ class Table:
         for field in ("sender", "text", *context.columns):
             if field not in self.columns and context.columns.get(field) != "none":
                 raise UnreadableInput(
-                    f"{name} has no {context.columns.get(field, field)} column: name one of "
-                    f"{listed(self._header)} with --{field}-column."
+                    f"{name} has no {context.columns.get(field, field)} column",
+                    f"name one of {listed(self._header)} with --{field}-column",
                 )
 
     def widen(self, header: Iterable[str]) -> None:
@@ -138,7 +138,8 @@ class Table:
         if word not in _TRUTH and word not in _MISSING:
             raise UnreadableInput(
                 f"{self._name} has a value in its {self.columns['own']} column that is neither "
-                "true nor false: correct it, or rename the column."
+                "true nor false",
+                "correct it, or rename the column",
             )
         return _TRUTH.get(word)
 
@@ -181,13 +182,15 @@ class Table:
         if written and not written.order and not self._order:
             raise UnreadableInput(
                 f"{self._name} has dates such as {'/'.join(written.fields)} in row {row:,} that "
-                "may put the day or the month first: add --date-order dmy or --date-order mdy."
+                "may put the day or the month first",
+                "add --date-order dmy or --date-order mdy",
             )
         if written and (time := written.time(written.order or self._order)):
             return time
         raise UnreadableInput(
-            f"{self._name} has something in row {row:,} of its {self.columns['time']} column "
-            "that is no date: write it as 2024-03-14 21:05, or add --time-column none."
+            f"{self._name} has something in row {row:,} of its {self.columns['time']} column that "
+            "is no date",
+            "write it as 2024-03-14 21:05, or add --time-column none",
         )
 
     @cached_property

@@ -1,0 +1,1 @@
+"""Other processes and machines, for work that one core is too slow for."""

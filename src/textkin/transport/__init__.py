@@ -1,1 +1,0 @@
-"""The exact transport solver and the signature format, in plain Python."""

@@ -1,0 +1,1 @@
+"""Exact Word Mover's Distance between any weighted vectors."""

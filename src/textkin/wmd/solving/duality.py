@@ -1,0 +1,144 @@
+"""Lower bounds on one transport problem, whose costs are some rows of a shared table.
+
+Row j has the weight b_j and column i the weight a_i. Whatever f is, h_i = min_j (c_ij - f_j)
+gives f_j + h_i <= c_ij, so by weak duality no plan costs less than b.f + a.h. The rough
+arithmetic that looks for a good f therefore cannot make a bound wrong.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from textkin.jit import kernel
+from textkin.wmd.solving.lanes import (
+    LANES,
+    Pointer,
+    least,
+    load,
+    rough_exp2,
+    rough_log2,
+    shifted,
+    spread,
+    store,
+    total,
+)
+
+LARGEST_POTENTIAL = 2.0
+SHUT = -8.0  # A potential so low that nothing goes to its column, which only pads a register.
+
+_STEPS = 16
+_HEAT = 0.2  # The first temperature, as a share of the mean cost above the least.
+_COOLING = 0.82
+
+
+class Table(NamedTuple):
+    """Rows of `width` costs, with each row's least and its weighted mean above that."""
+
+    costs: Pointer
+    lowest: Pointer
+    excess: Pointer
+    width: int
+    a: Pointer
+    ceiling: Pointer  # The largest potential that each column may have.
+
+
+class Problem(NamedTuple):
+    """The `k` rows of a table that one signature has, and room for the potentials."""
+
+    k: int
+    rows: Pointer
+    b: Pointer
+    f: Pointer
+    g: Pointer  # Followed by two more lines, of scratch.
+
+
+@kernel
+def summarise(table: Table, row: int) -> None:
+    """Find a row's `lowest` and `excess` from its costs."""
+    line, low, mean = shifted(table.costs, row * table.width), spread(np.inf), spread(0.0)
+    for i in range(0, table.width, LANES):
+        low = min(load(line, i) - min(load(table.ceiling, i), 0.0), low)
+        mean = mean + load(line, i) * load(table.a, i)
+    table.lowest[row] = least(low)
+    table.excess[row] = total(mean) - table.lowest[row]
+
+
+@kernel
+def lower_bound(table: Table, problem: Problem, cutoff: float) -> float:
+    """Return the best of ever dearer bounds, stopping at the first above `cutoff`."""
+    k, rows, b, f, g = problem
+    own = 0.0
+    for j in range(k):
+        f[j] = table.lowest[rows[j]]
+        own += b[j] * f[j]
+    best, temperature = own, 1e-6
+    for step in range(_STEPS if own <= cutoff else 0):
+        best = max(best, own + _column_minima(table, problem))
+        if best > cutoff:
+            break
+        if step == 0:
+            for j in range(k):
+                temperature += _HEAT * b[j] * abs(table.excess[rows[j]])
+            for i in range(0, table.width, LANES):
+                store(g, i, min(load(table.ceiling, i), 0.0))
+        _sinkhorn_step(table, problem, temperature)
+        own = _row_minima(table, problem)
+        temperature *= _COOLING
+    return best
+
+
+@kernel
+def _column_minima(table: Table, problem: Problem) -> float:
+    """Find h from f, and return a.h."""
+    k, rows, _, f, g = problem
+    costs, width = table.costs, table.width
+    h = shifted(g, width)
+    for i in range(0, width, LANES):
+        store(h, i, spread(np.inf))
+    for j in range(0, k, 2):
+        other = min(j + 1, k - 1)
+        first, second = shifted(costs, rows[j] * width), shifted(costs, rows[other] * width)
+        mine, theirs = f[j], f[other]
+        for i in range(0, width, LANES):
+            store(h, i, min(min(load(first, i) - mine, load(second, i) - theirs), load(h, i)))
+    sums = spread(0.0)
+    for i in range(0, width, LANES):
+        sums = sums + load(table.a, i) * load(h, i)
+    part: float = total(sums)
+    return part
+
+
+@kernel
+def _sinkhorn_step(table: Table, problem: Problem, temperature: float) -> None:
+    """Spread each row's weight over its cheap columns; raise g where too little arrives."""
+    k, rows, b, f, g = problem
+    width, gain = table.width, spread(1 / temperature)
+    arrived, shares = shifted(g, width), shifted(g, 2 * width)
+    for i in range(0, width, LANES):
+        store(arrived, i, spread(1e-12))
+    for j in range(k):
+        line, own, sums = shifted(table.costs, rows[j] * width), f[j], spread(0.0)
+        for i in range(0, width, LANES):
+            share = rough_exp2(max((load(g, i) + own - load(line, i)) * gain, -40.0))
+            store(shares, i, share)
+            sums = sums + share
+        scale = np.float32(b[j]) / total(sums)
+        for i in range(0, width, LANES):
+            store(arrived, i, load(arrived, i) + load(shares, i) * scale)
+    for i in range(0, width, LANES):
+        moved = load(g, i) + rough_log2(load(table.a, i) / load(arrived, i)) * temperature
+        store(g, i, min(max(moved, -LARGEST_POTENTIAL), load(table.ceiling, i)))
+
+
+@kernel
+def _row_minima(table: Table, problem: Problem) -> float:
+    """Find f_j = min_i (c_ij - g_i), and return b.f."""
+    k, rows, b, f, g = problem
+    own = 0.0
+    for j in range(k):
+        line, low = shifted(table.costs, rows[j] * table.width), spread(np.inf)
+        for i in range(0, table.width, LANES):
+            low = min(load(line, i) - load(g, i), low)
+        f[j] = least(low)
+        own += b[j] * f[j]
+    return own

@@ -1,0 +1,58 @@
+from contextlib import ExitStack, closing, contextmanager
+
+import pytest
+
+from tests.app.phones import PHONE, Phone, invented_texts, write_chat
+from tests.app.proxy import proxied
+from tests.servers import serve
+from textkin.words.tokens import count_words
+
+
+@pytest.fixture(scope="package")
+def texts():
+    """Senders with very different amounts of text, each with a word that nobody else uses."""
+    return {
+        "Anastasia Quill": [*invented_texts(1, 2000), "meet at zanzibarish"],
+        "Benedikt Ørsted": [*invented_texts(2, 150), "bring the marmaladium"],
+        "Taciturnus": ["hello there"],
+        "<img src=x>Wolfgang": invented_texts(3, 150, "ru"),
+    }
+
+
+@pytest.fixture(scope="package")
+def bags(texts):
+    return {name.split()[0]: count_words(own) for name, own in texts.items()}
+
+
+@pytest.fixture(scope="package")
+def chat(texts, tmp_path_factory):
+    messages = [(name, text) for name, own in texts.items() for text in own]
+    return write_chat(tmp_path_factory.mktemp("chat") / "Clandestine chät.txt", messages)
+
+
+@pytest.fixture(scope="package")
+def stock_site(tmp_path_factory):
+    with serve(tmp_path_factory.mktemp("stock")) as server, proxied(server.url) as proxy:
+        yield proxy
+
+
+@pytest.fixture(scope="package")
+def open_phone(browser):
+    """A phone with a profile of its own. It must meet no script error and no blocked request."""
+
+    @contextmanager
+    def opened(url):
+        faults = []
+        with closing(browser.new_context(**PHONE)) as context:
+            context.on("weberror", lambda fault: faults.append(str(fault.error)))
+            context.on("console", lambda line: "Policy" in line.text and faults.append(line.text))
+            yield Phone(context).open(url)
+        assert not faults
+
+    return opened
+
+
+@pytest.fixture
+def new_phone(open_phone):
+    with ExitStack() as stack:
+        yield lambda url: stack.enter_context(open_phone(url))

@@ -22,7 +22,7 @@ def write(tmp_path):
     def write(name, content):
         path = tmp_path / name
         path.parent.mkdir(parents=True, exist_ok=True)
-        if name.endswith(".zip") and isinstance(content, dict):
+        if name.endswith((".zip", ".docx", ".xlsx")) and isinstance(content, dict):
             with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
                 for member, value in content.items():
                     archive.writestr(member, encoded(value))

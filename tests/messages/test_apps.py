@@ -122,7 +122,7 @@ def test_namesakes_stay_apart_and_overlaps_count_once(write):
 
 
 def test_the_owners_namesake_is_numbered_for_analysis(cases):
-    messages = read(cases / "tg_full_export.json", owner_apart=True)
+    messages = read(cases / "tg_full_export.json")
     assert {(m.sender, m.own) for m in messages} == {
         ("Mirela Stoica", True),
         ("Mirela Stoica (2)", False),
@@ -133,7 +133,7 @@ def test_the_owners_namesake_stays_apart_after_a_round_trip(cases, cli, write):
     path = cases / "tg_full_export.json"
     printed = cli("read", path).stdout
     again = write("again.jsonl", printed)
-    assert read(again, owner_apart=True) == read(path, owner_apart=True)
+    assert read(again) == read(path)
     assert cli("read", again).stdout == printed
     assert cli("read", again, "--me", "mirela").stdout.count('"own": true') == 3
 

@@ -71,7 +71,7 @@ def test_times_as_people_write_them(write, cell):
 
 def test_day_and_month_are_settled_by_the_whole_file_or_asked_for(write):
     rows = "date,time,sender,text\n" + "04/05/2021,10:00,Ann,so - yes\n" * 3000
-    with pytest.raises(UnreadableInput, match=r"04/05/2021 in row 1 .* --date-order"):
+    with pytest.raises(UnreadableInput, match=r"04/05/2021 in row 1 .*date_order"):
         read(write("a.csv", rows))
     assert read(write("a.csv", rows), date_order="dmy")[0].time == datetime(2021, 5, 4, 10)
     assert read(write("a.csv", rows + "04/25/2021,,Bo,x"))[0].time == datetime(2021, 4, 5, 10)
@@ -79,8 +79,8 @@ def test_day_and_month_are_settled_by_the_whole_file_or_asked_for(write):
 
 def test_other_columns_can_be_named(cli, write):
     path = write("a.csv", "who,text,time\nAnn,hi,whenever\n")
-    assert "name one of who, text, time with --sender-column" in cli("read", path, ok=False).stderr
-    assert "--time-column none" in cli("read", path, "--sender-column=Who", ok=False).stderr
+    assert "name the sender column (--sender-column)" in cli("read", path, ok=False).stderr
+    assert "or none (--time-column)" in cli("read", path, "--sender-column=Who", ok=False).stderr
     done = cli("read", path, "--sender-column=Who", "--time-column=none", "--rename", "ann=Ann Lee")
     assert json.loads(done.stdout)["sender"] == "Ann Lee"
 

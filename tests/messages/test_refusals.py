@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from textkin.messages import UnreadableInput, read
+from textkin.messages import Summary, UnreadableInput, read
 
 CHAT = "14/03/2024, 21:05 - Ann: secret café"
 ROW = '{"sender": "Ann", "text": "secret"}\n'
@@ -33,8 +33,11 @@ REFUSALS = [
     ("msgstore.db.crypt15", NOISE, "Export chat"),
     ("signal-2026-01-01.backup", NOISE, "encrypted Signal"),
     ("a.zip", {"Manifest.db": NOISE, "3d/other": NOISE}, "Encrypt local backup"),
-    ("a.zip", {"[Content_Types].xml": "<Types/>"}, "save it as CSV"),
+    ("a.zip", {"[Content_Types].xml": "<Types/>"}, "office document"),
     ("a.xml", '<calls count="0"></calls>', "call log"),
+    ("a.docx", {"[Content_Types].xml": "", "word/document.xml": "secret"}, "a Word document"),
+    ("a.pdf", b"%PDF-1.7\n" + NOISE, "a PDF document"),
+    ("a.jpg", b"\xff\xd8\xff\xe0" + NOISE, "a picture"),
     ("a.xml", ENTITY, "entities"),
     ("a.xml", "<smses>" + "<a>" * 200, "100 levels"),
     ("a.jsonl", ROW[:-2] + ', "x": ' + "[" * 200_000, "nests JSON"),
@@ -78,3 +81,31 @@ def test_the_command_refuses_in_one_line(cli, tmp_path):
     done = cli("read", tmp_path / "absent.zip", ok=False)
     assert (done.stdout, done.stderr.count("\n")) == ("", 1)
     assert "absent.zip does not exist" in done.stderr
+
+
+@pytest.mark.parametrize(("name", "content", "cause"), REFUSALS, ids=[r[2] for r in REFUSALS])
+def test_a_bad_file_beside_a_good_one_is_skipped_and_named(write, name, content, cause):
+    if "3,001" in cause:
+        with pytest.raises(UnreadableInput, match=cause):  # Its first rows are already out.
+            read(write(name, content), write("good.txt", f"{CHAT}\n"))
+        return
+    summary = Summary()
+    assert len(read(write(name, content), write("good.txt", f"{CHAT}\n"), summary=summary)) == 1
+    assert cause.removeprefix("only ") in str(summary)
+    assert "--" not in str(summary)
+
+
+@pytest.mark.parametrize(
+    ("content", "choices"),
+    [
+        ("wie;zei\nAnn;secret\n", {"sender": ["wie", "zei"], "text": ["wie", "zei"]}),
+        ("wie,text\nAnn,secret\n", {"sender": ["wie", "text"]}),
+        ([{"wie": "Ann", "text": "secret"}], {"sender": ["wie", "text"]}),
+        ("sender,text,time\nAnn,secret,soon\n", {"time": ["none", "sender", "text", "time"]}),
+    ],
+)
+def test_the_columns_to_choose_from_come_as_data(write, content, choices):
+    with pytest.raises(UnreadableInput) as caught:
+        read(write("table", content))
+    assert caught.value.choices == {f'columns["{f}"]': names for f, names in choices.items()}
+    assert {remedy.setting for remedy in caught.value.remedies} >= caught.value.choices.keys()

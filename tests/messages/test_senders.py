@@ -39,8 +39,9 @@ def test_whose_messages():
     assert own_messages(chat[:1]) == chat[:1]
     assert own_messages(texts + chat, "ann") == [texts[0], chat[0]]
     for messages in (chat, texts + chat, texts + chat[1:]):
-        with pytest.raises(UnknownSender, match=r"--me with one of .*Bo"):
+        with pytest.raises(UnknownSender, match=r"choose one of .*Bo.* \(me=\)") as caught:
             own_messages(messages)
+        assert "Bo" in caught.value.choices["me"]
 
 
 def test_the_owners_namesake_is_not_the_owner(cases):

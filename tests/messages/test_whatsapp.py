@@ -141,7 +141,7 @@ def lines(*rows, day="14/03/2024"):
 def test_unknowable_dates_give_no_times_until_the_order_is_named(write):
     path, summary = write("chat.txt", lines((1, "Ann: hi"), day="04/05/21")), Summary()
     assert read(path, summary=summary)[0].time is None
-    assert "--date-order" in str(summary)
+    assert summary.choices == {"date_order": ["dmy", "mdy"]}
     assert read(path, date_order="mdy")[0].time == datetime(2021, 4, 5, 21, 1)
 
 

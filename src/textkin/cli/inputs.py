@@ -1,5 +1,6 @@
 """The inputs and reading options of every command that takes messages."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -32,6 +33,12 @@ Paths = Annotated[
 ]
 
 
+def flag(setting: str) -> str:
+    """Return the option that stands for a setting of the library."""
+    name = re.sub(r'columns\["(\w+)"\]', r"\1_column", setting)
+    return "--rename" if name == "names" else f"--{name.replace('_', '-')}"
+
+
 def _option(metavar: str, text: str) -> Any:
     return typer.Option(metavar=metavar, help=text, rich_help_panel="Reading")
 
@@ -52,6 +59,12 @@ class Reading:
         Literal["dmy", "mdy", "ymd"] | None,
         _option("dmy|mdy|ymd", "How to read 04/05/21, where the file does not settle it."),
     ] = None
+    since: Annotated[
+        str | None, _option("DATE", "Start here: 2024, March 2024, 2024-03-14 or 6 months ago.")
+    ] = None
+    until: Annotated[str | None, _option("DATE", "Stop at the end of this year, month or day.")] = (
+        None
+    )
     rename: Annotated[
         list[str] | None,
         _option("OLD=NEW", "Rename a sender, to join one person across apps. Repeatable."),
@@ -64,7 +77,7 @@ class Reading:
         summary = Summary()
         with progress_bar() as progress:
             messages = read(paths, **self.options(summary, progress))
-        note(str(summary))
+        note(summary.text(flag))
         return messages
 
     def stream_paths(
@@ -79,10 +92,10 @@ class Reading:
             return
         summary = Summary()
         yield from stream(paths, **self.options(summary, progress))
-        note(str(summary))
+        note(summary.text(flag))
 
     def options(self, summary: "Summary", progress: Progress) -> "Options":
-        """Return the keyword options of `textkin.read`, for an analysis by sender."""
+        """Return the keyword options of `textkin.read`."""
         columns = {
             "sender": self.sender_column,
             "text": self.text_column,
@@ -98,7 +111,8 @@ class Reading:
             "columns": {field: name for field, name in columns.items() if name},
             "date_order": self.date_order,
             "names": {old.strip(): new.strip() for old, _, new in pairs},
-            "owner_apart": True,
+            "since": self.since,
+            "until": self.until,
             "summary": summary,
             "progress": progress,
         }

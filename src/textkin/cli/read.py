@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from textkin.cli.inputs import Inputs, Me
+from textkin.cli.inputs import Inputs, Me, flag
 from textkin.cli.options import grouped
 from textkin.cli.output import escaped, note, progress_bar
 from textkin.progress import silent
@@ -45,7 +45,7 @@ def read(
         while lines := "".join(map(_line, islice(messages, 1000), repeat(summary.namesakes))):
             sys.stdout.write(escaped(lines))
         sys.stdout.flush()
-    note(str(summary))
+    note(summary.text(flag))
 
 
 def _line(message: "Message", namesakes: dict[str, str]) -> str:

@@ -56,16 +56,16 @@ def zip_files(source: Source, stack: ExitStack) -> list[Source]:
     try:
         archive = ZipFile(stream)
     except _DAMAGE:
-        raise source.refusal(CUT_OFF) from None
+        raise source.refusal(*CUT_OFF) from None
     members = archive.infolist()
     if any(member.flag_bits & _ENCRYPTED for member in members):
-        raise source.refusal("is locked with a password: unzip it, and give the folder")
+        raise source.refusal("is locked with a password", "unzip it, and give the folder")
     # Members that share their packed bytes would each pass the limit on the packing ratio.
     if sum(member.compress_size for member in members) > stream.seek(0, os.SEEK_END):
-        raise source.refusal(CUT_OFF)
+        raise source.refusal(*CUT_OFF)
 
     if any(member.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for member in members):
-        raise source.refusal("is packed in a rare way: unzip it, and give the folder")
+        raise source.refusal("is packed in a rare way", "unzip it, and give the folder")
     # The SMS reader applies the ratio itself, to what is left of a backup without attachments.
     source.check_size(sum(m.file_size for m in members if not m.filename.lower().endswith(".xml")))
 
@@ -73,7 +73,7 @@ def zip_files(source: Source, stack: ExitStack) -> list[Source]:
         try:
             return archive.open(member)
         except _DAMAGE:
-            raise source.refusal(CUT_OFF) from None
+            raise source.refusal(*CUT_OFF) from None
 
     files = []
     for member in members:

@@ -9,7 +9,6 @@ from textkin.messages.formats import Found
 from textkin.messages.source import Source
 from textkin.messages.whatsapp.headers import MARKS
 
-_SINGLE_FILES = (formats.WHATSAPP, formats.SMS, formats.IMESSAGE)
 _DATABASE_NAMES = ("chat", "sms", "3d0d7e5fb2ce288813306e4d4636395e047a3d28")
 # The end of "notes.txt (file attached)", or of "<attached: 00000047-notes.txt>".
 _AFTER_FILE_NAME = re.compile(r"\.\w{1,6}(?= \(|>| \w+>)")
@@ -29,7 +28,7 @@ def without_attachments(
         if source not in sent
         and (kind is not formats.IMESSAGE or len(found) == 1 or _may_be_messages(source))
     ]
-    apps = [(k, source) for k, source in found if k.style == "app" and k not in _SINGLE_FILES]
+    apps = [(k, source) for k, source in found if k.tree]
     homes = {source.path.parent for _, source in apps}
     # Google Chat keeps attachments beside its messages, and the other apps in folders below.
     shared = {source.path.parent for kind, source in apps if kind is formats.GOOGLE_CHAT}

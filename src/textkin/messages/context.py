@@ -1,13 +1,14 @@
 """What a reader may consult and record while it reads a file."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from operator import itemgetter
 from typing import Any, TypeVar
 
 from textkin.messages import limits
-from textkin.messages.errors import UnreadableInput
+from textkin.messages.errors import ReadingProblem, UnreadableInput, column_setting
 from textkin.messages.message import UNNAMED_OWNER, Message
 from textkin.messages.source import Source
 from textkin.messages.summary import EMPTY, Summary
@@ -75,7 +76,7 @@ class Context:
     companions: Companions = field(default_factory=Companions)
     columns: Mapping[str, str] = field(default_factory=dict)
     date_order: DateOrder | None = None
-    owner_apart: bool = False
+    owner_apart: bool = True
     sources: Sequence[Source] = ()
     people: Names = field(default_factory=Names)
     chats: Names = field(default_factory=Names)
@@ -93,9 +94,19 @@ class Context:
         if count:
             self.summary.left_out[kind] += count
 
-    def note(self, source: Source, remark: str) -> None:
-        """Add a sentence that starts with the file's name to the summary."""
-        self.summary.notes.append(f"{source.path} {remark}.")
+    def note(self, source: Source, remark: str, *remedies: str) -> None:
+        """Add a remark that starts with the file's name to the summary."""
+        self.summary.remarks.append(ReadingProblem(f"{source.path} {remark}", *remedies))
+
+    @contextmanager
+    def skipping(self) -> Iterator[None]:
+        """Note an unreadable file and go on to the next, unless it only needs its times settled."""
+        try:
+            yield
+        except UnreadableInput as error:
+            if "date_order" in error.choices or column_setting("time") in error.choices:
+                raise
+            self.summary.skipped.append(error)
 
     def typed(self, messages: list[Message], name: object) -> list[Message]:
         """Leave out blank messages, and refuse the input `name` for one past the limit."""
@@ -119,8 +130,7 @@ class Context:
     def owner(self, key: Hashable = UNNAMED_OWNER, name: str | None = None) -> str:
         """Return the sender of the owner's messages. Call this before naming anyone else.
 
-        `Message.own` already tells the owner from a namesake, so both keep the name unless
-        `owner_apart` is set.
+        The owner keeps their name, and a namesake is numbered unless `owner_apart` is off.
         """
         if name and not self.owner_apart:
             return self.people.given.setdefault(key, name)

@@ -10,12 +10,12 @@ from textkin.messages import formats, limits
 from textkin.messages.archives import folder_files, single_file, zip_files
 from textkin.messages.attachments import without_attachments
 from textkin.messages.context import Companions
-from textkin.messages.errors import UnreadableInput
-from textkin.messages.formats import Companion, Finding, Format, Found, Unread
+from textkin.messages.errors import ReadingProblem, UnreadableInput
+from textkin.messages.formats import Companion, Finding, Format, Found
 from textkin.messages.source import Source
 from textkin.messages.summary import OTHER_FILE, Summary
+from textkin.messages.unread import BINARY, DOCUMENT, EMPTY, HTML, ZIP, Unread
 
-_ZIP = Unread("is a zip")
 # Exports hold these by the thousand, so they are passed over unopened.
 _MEDIA = re.compile(
     r"\.(jpe?g|png|gif|webp|heic|svg|tgs|mp[34]|m4a|mov|webm|opus|ogg|aac|wav|pdf|vcf|docx|xlsx)$",
@@ -35,7 +35,16 @@ class Discovery:
     companions: Companions = field(default_factory=Companions)
 
     def files(self, path: Path) -> Found:
-        """Return the files of messages that an input holds, or say why it holds none."""
+        """Return the files of messages that an input holds, and note why if it holds none."""
+        if not path.exists():  # A slip in typing is refused, even beside good inputs.
+            raise UnreadableInput(f"{path} does not exist", "check the path")
+        try:
+            return self._files(path)
+        except UnreadableInput as error:
+            self.summary.skipped.append(error)
+            return []
+
+    def _files(self, path: Path) -> Found:
         try:
             if path.is_dir():
                 return self._collection(path, folder_files(path), depth=0)
@@ -47,10 +56,10 @@ class Discovery:
                 f"{path} is protected by macOS",
                 "give your terminal Full Disk Access in System Settings, under Privacy & Security",
             ) from None
-        if finding is _ZIP:
+        if finding is ZIP:
             return self._archive(source, depth=1)
         if isinstance(finding, Unread):
-            raise source.refusal(finding.cause)
+            raise finding.error(source.path)
         if isinstance(finding, Companion):
             self.companions.add(finding.kind, source)
             return []
@@ -61,18 +70,16 @@ class Discovery:
         if head.startswith(b"\x1f\x8b"):
             source = source.gunzipped()
             head = source.head()
-        if head.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-            return _ZIP, source
         return formats.recognise(source.path.name, head, self.columns), source
 
     def _archive(self, source: Source, depth: int) -> Found:
         if depth > limits.ARCHIVE_DEPTH:
             raise source.refusal(
-                f"is past the limit of {limits.ARCHIVE_DEPTH} zips inside each other: unzip it"
+                f"is past the limit of {limits.ARCHIVE_DEPTH} zips inside each other", "unzip it"
             )
         members = zip_files(source, self.stack)
         if any(member.path.name in ("[Content_Types].xml", "mimetype") for member in members):
-            raise source.refusal(formats.SPREADSHEET.cause)
+            raise DOCUMENT.error(source.path)
         return self._collection(source.path, members, depth)
 
     def _collection(self, path: PurePath, members: Iterable[Source], depth: int) -> Found:
@@ -89,30 +96,30 @@ class Discovery:
             else:
                 unread.append((finding, source))
         count = len(found) + len(unread)
-        zips = [source for why, source in unread if why is _ZIP]
+        zips = [source for why, source in unread if why is ZIP]
         found, zips = without_attachments(found, zips, zipped=depth > 0)
         failures, inner = self._inner_archives(zips, depth + 1)
         if not found and not inner and not companions:
             found = _text_files(unread, least=2 if depth else 1)
         elif found and all(k.style == "corpus" for k, _ in found) and _text_files(unread, least=2):
-            self.summary.notes.append(
-                f"The .txt files in {path} were passed over for {found[0][1].path.name}: if each "
-                "holds a sender's messages, put them in a folder of their own."
+            self.summary.remarks.append(
+                ReadingProblem(
+                    f"The .txt files in {path} were passed over for {found[0][1].path.name}",
+                    "if each holds a sender's messages, put them in a folder of their own",
+                )
             )
         if not found and not inner:
             error = failures[0] if failures else _nothing_in(path, unread)
             if not companions or any(why.telling for why, _ in unread):
                 raise error
-        self.summary.notes += map(str, failures)
-        self.summary.notes += [
-            str(source.refusal(why.cause)) for why, source in unread if _is_missed(why, source)
-        ]
+        self.summary.skipped += failures
+        self.summary.skipped += [why.error(s.path) for why, s in unread if _is_missed(why, s)]
         self.summary.left_out[OTHER_FILE] += count - len(found) - len(zips)
         return found + inner
 
     def _member(self, member: Source) -> tuple[Finding, Source]:
         if _MEDIA.search(member.path.name):
-            return formats.BINARY, member
+            return BINARY, member
         return self._identify(member)
 
     def _inner_archives(
@@ -135,7 +142,7 @@ def _text_files(unread: list[tuple[Unread, Source]], least: int) -> Found:
         (formats.TEXT_FILES, source)
         for why, source in unread
         if source.path.name.lower().endswith((".txt", ".txt.gz"))
-        and why is not formats.BINARY
+        and not why.binary
         and not _NO_SENDER.fullmatch(source.stem)
     ]
     return found if len(found) >= least else []
@@ -143,22 +150,22 @@ def _text_files(unread: list[tuple[Unread, Source]], least: int) -> Found:
 
 def _is_missed(why: Unread, source: Source) -> bool:
     """Tell whether a file that was passed over beside readable ones may hold messages."""
-    if why is formats.HTML:
+    if why is HTML:
         return bool(_PAGES_OF_EXPORTS.fullmatch(source.path.name))
-    if why is formats.EMPTY:
+    if why is EMPTY:
         return source.path.suffix in (".json", ".jsonl", ".js", ".csv", ".xml", ".zip", ".db")
-    return why.telling and why is not formats.SPREADSHEET
+    return why.telling
 
 
 def _nothing_in(path: PurePath, unread: list[tuple[Unread, Source]]) -> UnreadableInput:
     if not unread:
         return UnreadableInput(f"{path} is empty", "export or copy it again")
     telling = [pair for pair in unread if pair[0].telling]
-    texts = [pair for pair in unread if pair[0] is not formats.BINARY]
+    texts = [pair for pair in unread if not pair[0].binary]
     if telling or len(texts) == 1:
         why, source = (telling or texts)[0]
-        return source.refusal(why.cause)
+        return why.error(source.path)
     return UnreadableInput(
         f"{path} holds no chat export, table of messages or .txt file for each sender",
-        "give the app's whole export, or give one file to learn why it is not read",
+        "give the zip or text file that the chat app exports",
     )

@@ -30,10 +30,11 @@ def parse_json(source: Source, text: str | None = None, *, line: int = 1) -> Any
     except ValueError as error:
         line += getattr(error, "lineno", 1) - 1
         raise source.refusal(
-            f"is cut off or is not valid JSON at line {line:,}: export it again, or mend that line"
+            f"is cut off or is not valid JSON at line {line:,}",
+            "export it again, or mend that line",
         ) from None
     except RecursionError:
-        raise source.refusal(TOO_DEEP) from None
+        raise source.refusal(*TOO_DEEP) from None
 
 
 def json_lines(source: Source) -> Iterator[list[Any]]:
@@ -71,7 +72,7 @@ def parse_xml(
         depth += 1
         if depth > limits.XML_DEPTH:
             raise source.refusal(
-                f"nests XML past the limit of {limits.XML_DEPTH} levels: export it again"
+                f"nests XML past the limit of {limits.XML_DEPTH} levels", "export it again"
             )
         start(tag, attributes)
 
@@ -82,7 +83,7 @@ def parse_xml(
             end(tag)
 
     def refuse_entities(*_: object) -> None:
-        raise source.refusal("defines XML entities, which are never expanded: export it again")
+        raise source.refusal("defines XML entities, which are never expanded", "export it again")
 
     parser = expat.ParserCreate("utf-8")
     parser.buffer_text = True
@@ -97,11 +98,11 @@ def parse_xml(
             source.check_size(fed, held=True)
             if fed - parser.CurrentByteIndex > limits.LINE_CHARACTERS:
                 raise source.refusal(
-                    f"has a tag longer than the limit of {limits.LINE_CHARACTERS:,} characters: "
-                    "export it again"
+                    f"has a tag longer than the limit of {limits.LINE_CHARACTERS:,} characters",
+                    "export it again",
                 )
         parser.Parse(b"", True)
     except expat.ExpatError as error:
         raise source.refusal(
-            f"is cut off or is not valid UTF-8 XML at line {error.lineno:,}: export it again"
+            f"is cut off or is not valid UTF-8 XML at line {error.lineno:,}", "export it again"
         ) from None

@@ -32,14 +32,15 @@ def read_labels(path: StrPath, column: str, senders: Iterable[str]) -> dict[str,
     cells = max((_cells(known, rows, names, place) for names in others), key=len)
     if not cells:
         raise source.refusal(
-            f"labels none of the senders: add a sender column with names such as {listed(known, 3)}"
+            "labels none of the senders",
+            f"add a sender column with names such as {listed(known, 3)}",
         )
     spellings = Counter(label for labels in cells.values() for label in labels)
     ranked = sorted(spellings, key=lambda s: (spellings[s], s.isascii(), not s.isupper(), -len(s)))
     commonest = {_meaning(label): label for label in ranked}
     for sender, labels in cells.items():
         if len(set(map(_meaning, labels))) > 1:
-            raise source.refusal(f"gives {sender} more than one {header[place]}: keep one row")
+            raise source.refusal(f"gives {sender} more than one {header[place]}", "keep one row")
     return {sender: commonest[_meaning(labels[0])] for sender, labels in cells.items()}
 
 
@@ -56,8 +57,10 @@ def _table(source: Source, column: str) -> tuple[list[str], list[list[str]]]:
     if layout:
         return layout.header, [[cell.strip() for cell in row] for row in layout.rows(source)]
     if other := find_layout(text, lambda row: sum(map(bool, row)) > 1):
-        raise source.refusal(f"has no column “{column}”: choose one of {listed(other.header)}")
-    raise source.refusal(f"is no table of labels: save a CSV file with sender and {column} columns")
+        raise source.refusal(f"has no column “{column}”", f"choose one of {listed(other.header)}")
+    raise source.refusal(
+        "is no table of labels", f"save a CSV file with sender and {column} columns"
+    )
 
 
 def _cells(

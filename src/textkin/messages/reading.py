@@ -10,20 +10,23 @@ from operator import itemgetter
 from pathlib import Path
 from typing import TypedDict, Unpack
 
-from textkin.errors import InvalidValue, TextkinError
+from textkin.errors import InvalidValue, Remedy, TextkinError
 from textkin.files import StrPath
 from textkin.messages.context import Context
 from textkin.messages.discovery import Discovery
-from textkin.messages.errors import UnreadableInput
+from textkin.messages.errors import ReadingProblem, UnreadableInput
 from textkin.messages.formats import Format, Found
 from textkin.messages.message import Message, in_time_order
+from textkin.messages.period import Period, When
 from textkin.messages.repeats import Ledger, with_final_texts
 from textkin.messages.senders import Renaming, nearly_the_same
 from textkin.messages.source import Source
-from textkin.messages.summary import REPEAT, Summary
+from textkin.messages.summary import NO_TIME, OTHER_TIME, REPEAT, Summary
 from textkin.messages.tables import USUAL_NAMES, listed
 from textkin.messages.times import DateOrder
 from textkin.progress import Progress, silent
+
+_JOIN = Remedy("if two are one person, join them", "names")
 
 
 class Options(TypedDict, total=False):
@@ -33,10 +36,14 @@ class Options(TypedDict, total=False):
     """A table's own names for fields of a message, such as ``{"sender": "who"}``."""
     date_order: DateOrder | None
     """The order of dates such as 04/05/21, in a file whose dates do not settle it."""
+    since: When
+    """Keep only messages from this year, month, day or moment on."""
+    until: When
+    """Keep only messages up to the end of this one."""
     names: Mapping[str, str]
     """New names for senders. Several given one name become one person."""
     owner_apart: bool
-    """Number a namesake of the owner, like any other, where `own` alone would tell them apart."""
+    """False leaves a namesake of the owner unnumbered, so that only `own` tells them apart."""
     summary: Summary
     """Filled in with what was read and what was left out."""
     progress: Progress
@@ -46,8 +53,9 @@ def read(*paths: StrPath | Iterable[StrPath], **options: Unpack[Options]) -> lis
     """Read what people typed from exports, zips, folders and corpus files, merged.
 
     Formats are recognised by content. Corpora and WhatsApp chats keep their order, and other
-    apps' messages are sorted by time. Raises `UnreadableInput` for a file that cannot be read,
-    and when there are no messages at all.
+    apps' messages are sorted by time. A file that cannot be read is skipped and noted in the
+    summary. Raises `UnreadableInput` if that leaves no messages, or if a table's times need a
+    setting.
     """
     with _collector_paused():
         return list(stream(*paths, **options))
@@ -63,7 +71,9 @@ def stream(*paths: StrPath | Iterable[StrPath], **options: Unpack[Options]) -> I
         raise TypeError(f"unknown reading options: {listed(sorted(unknown))}")
     if unknown := options.get("columns", {}).keys() - USUAL_NAMES.keys():
         raise InvalidValue(f"A message has no {listed(unknown)}", f"use {listed(USUAL_NAMES)}")
-    return chain.from_iterable(_runs(list(inputs.values()), options))
+    ends = options.get("since"), options.get("until")
+    period = None if ends == (None, None) else Period.between(*ends, options.get("date_order"))
+    return chain.from_iterable(_runs(list(inputs.values()), period, options))
 
 
 @contextmanager
@@ -82,7 +92,7 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-def _runs(paths: list[Path], options: Options) -> Iterator[list[Message]]:
+def _runs(paths: list[Path], period: Period | None, options: Options) -> Iterator[list[Message]]:
     summary, columns = options.get("summary", Summary()), options.get("columns", {})
     renaming = Renaming(options.get("names", {}))
     with ExitStack() as stack:
@@ -96,31 +106,54 @@ def _runs(paths: list[Path], options: Options) -> Iterator[list[Message]]:
                 discovery.companions,
                 columns,
                 options.get("date_order"),
-                options.get("owner_apart", False),
+                options.get("owner_apart", True),
                 sources,
             )
             for run in _read_format(kind, context, ledger, renaming):
-                summary.read[kind.name] += len(run)
-                summary.senders.update(map(itemgetter(0), run))
-                yield run
+                kept = _within(period, run, context) if period else run
+                if kept:
+                    summary.read[kind.name] += len(kept)
+                    summary.senders.update(map(itemgetter(0), kept))
+                    yield kept
             if numbered := [name for name in context.people.numbered if name in summary.senders]:
-                summary.notes.append(
-                    f"Different people share a name, and were numbered: {listed(numbered, 5)}. "
-                    "If two are one person, join them with --rename."
+                cause = (
+                    f"Different people share a name, so some were numbered ({listed(numbered, 5)})"
                 )
+                summary.remarks.append(ReadingProblem(cause, _JOIN))
     if not summary.read.total():
-        omissions = f", only {summary.omissions()}" if summary.omissions() else ""
-        remark = f" {summary.notes[0]}" if summary.notes else ""
-        raise UnreadableInput(
-            f"{listed(paths, 3, width=None)} holds no typed messages{omissions}: give a whole "
-            f"export of a chat in which people wrote.{remark}"
-        )
+        raise _nothing_read(paths, summary)
     renaming.check()
     if alike := nearly_the_same(summary.senders):
-        summary.notes.append(
-            "These senders were kept apart, though their names are nearly the same: "
-            f"{listed(alike, 6)}. If two are one person, join them with --rename."
-        )
+        cause = f"Senders with nearly the same names were kept apart ({listed(alike, 6)})"
+        summary.remarks.append(ReadingProblem(cause, _JOIN))
+
+
+def _within(period: Period, run: list[Message], context: Context) -> list[Message]:
+    kept, timeless = period.select(run), list(map(itemgetter(2), run)).count(None)
+    context.leave_out(NO_TIME, timeless)
+    context.leave_out(OTHER_TIME, len(run) - len(kept) - timeless)
+    return kept
+
+
+def _nothing_read(paths: list[Path], summary: Summary) -> ReadingProblem:
+    """Give the likeliest reason why there are no messages."""
+    inputs, left_out = listed(paths, 3, width=None), summary.left_out
+    if left_out[NO_TIME] and (asking := [one for one in summary.remarks if one.choices]):
+        return asking[0]
+    if left_out[OTHER_TIME]:
+        cause = f"{inputs} has no messages in that period, only {summary.omissions()}"
+        return UnreadableInput(cause, "choose a longer period")
+    if left_out[NO_TIME]:
+        cause = f"{inputs} does not say when its messages were sent"
+        return UnreadableInput(cause, "read it without choosing a period")
+    if summary.skipped:
+        return max(summary.skipped, key=lambda problem: bool(problem.choices))
+    omissions = f", only {summary.omissions()}" if summary.omissions() else ""
+    remark = f" ({summary.remarks[0].cause})" if summary.remarks else ""
+    return UnreadableInput(
+        f"{inputs} holds no typed messages{omissions}{remark}",
+        "give a whole export of a chat in which people wrote",
+    )
 
 
 def _by_reader(found: Found) -> list[tuple[Format, list[Source]]]:
@@ -169,13 +202,22 @@ def _read_format(
                 yield context.typed(run, source.path)
 
     if kind.style == "corpus":
-        yield from merged(checked(sources[0]))
+        # Once some of a file's messages are out, a fault further on can only stop the reading.
+        rest, first = merged(checked(sources[0])), None
+        with context.skipping():
+            first = next(rest, None)
+        if first is not None:
+            yield from chain([first], rest)
         return
     with _collector_paused():
         if kind.style == "chats":
             runs = [run for chat in reader(sources, context) for run in merged([chat])]
         else:
-            files = with_final_texts([run for source in sources for run in checked(source)])
+            files: list[list[Message]] = []
+            for source in sources:
+                with context.skipping():
+                    files += checked(source)
+            files = with_final_texts(files)
             runs = [in_time_order(m for file in files for run in merged([file]) for m in run)]
     yield from runs
 
@@ -189,8 +231,8 @@ def _layout_checked(source: Source, kind: Format) -> Iterator[None]:
         raise
     except (LookupError, TypeError, AttributeError, ValueError, OverflowError):
         raise source.refusal(
-            f"starts like {kind.name} data, but has a record of another shape: export it again, "
-            "and do not edit it"
+            f"starts like {kind.name} data, but has a record of another shape",
+            "export it again, and do not edit it",
         ) from None
 
 

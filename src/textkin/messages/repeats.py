@@ -1,7 +1,7 @@
 """Counting a message once when several files hold it."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator
 from datetime import datetime
 from operator import itemgetter
 
@@ -67,7 +67,7 @@ def edits(older: Moments, newer: Moments) -> Iterator[tuple[Hashable, str, str]]
                     yield moment, old, new
 
 
-def with_final_texts(files: Sequence[list[Message]]) -> Sequence[list[Message]]:
+def with_final_texts(files: list[list[Message]]) -> list[list[Message]]:
     """Give a message that was edited between two exports the text in the one that ends later."""
     if len(files) < 2:
         return files

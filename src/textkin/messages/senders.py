@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
 
+from textkin.errors import Remedy
 from textkin.messages.errors import UnknownSender
 from textkin.messages.message import UNNAMED_OWNER, Message
 from textkin.messages.tables import listed
@@ -90,8 +91,9 @@ def own_messages(messages: Iterable[Message], me: str | None = None) -> list[Mes
         choices = [name for name in senders if name in unmarked] or senders
         raise UnknownSender(
             "The export does not say which sender is you",
-            f"add --me with one of {listed(choices)}",
+            Remedy(f"choose one of {listed(choices)}", "me"),
             senders=choices,
+            setting="me",
         )
     return [m for m in everything if m.sender in owners and m.own is not False]
 

@@ -10,14 +10,15 @@ from pathlib import PurePath
 from typing import IO, Any, Self
 from zipfile import BadZipFile
 
+from textkin.errors import Remedy
 from textkin.messages import limits
 from textkin.messages.errors import UnreadableInput
 
 HEAD_BYTES = 1 << 16
 _BLOCK = 1 << 15  # Small enough to stay in the processor's cache while it is parsed.
-NOT_UTF8 = "is not UTF-8 text: save it again as UTF-8 (in Excel, “CSV UTF-8”)"
-TOO_DEEP = "nests JSON past the limit on depth: give a file of messages"
-CUT_OFF = "is cut off or damaged: copy, download or export it again"
+NOT_UTF8 = "is not UTF-8 text", "save it again as UTF-8 (in Excel, “CSV UTF-8”)"
+TOO_DEEP = "nests JSON past the limit on depth", "give a file of messages"
+CUT_OFF = "is cut off or damaged", "copy, download or export it again"
 
 
 class _Metered(io.BufferedIOBase):
@@ -60,9 +61,9 @@ class Source:
         """The file's name without its endings."""
         return PurePath(self.path.name.removesuffix(".gz")).stem
 
-    def refusal(self, cause: str) -> UnreadableInput:
+    def refusal(self, cause: str, *remedies: str | Remedy) -> UnreadableInput:
         """Make the error whose sentence starts with this file's name."""
-        return UnreadableInput(f"{self.path} {cause}.")
+        return UnreadableInput(f"{self.path} {cause}", *remedies)
 
     def gunzipped(self) -> Self:
         """Return the file inside this gzip file."""
@@ -80,9 +81,9 @@ class Source:
             with self.opener() as stream:
                 yield stream
         except UnicodeDecodeError as error:
-            raise self.refusal(CUT_OFF if "end of data" in error.reason else NOT_UTF8) from None
+            raise self.refusal(*(CUT_OFF if "end of data" in error.reason else NOT_UTF8)) from None
         except (EOFError, BadZipFile, gzip.BadGzipFile, zlib.error):
-            raise self.refusal(CUT_OFF) from None
+            raise self.refusal(*CUT_OFF) from None
 
     def head(self) -> bytes:
         """Return the first bytes, by which a format is recognised."""
@@ -101,13 +102,13 @@ class Source:
         """
         most = limits.HELD_BYTES if held else limits.STREAMED_BYTES
         if size > most:
-            raise self.refusal(f"is past the limit of {most // 10**9} GB: export it in parts")
+            raise self.refusal(f"is past the limit of {most // 10**9} GB", "export it in parts")
         if not attachments and size > max(
             limits.FREE_BYTES, limits.PACKING_RATIO * self.packed_size
         ):
             raise self.refusal(
-                f"unpacks to more than the limit of {limits.PACKING_RATIO} times its size: "
-                "if you trust it, unpack it yourself"
+                f"unpacks to more than the limit of {limits.PACKING_RATIO} times its size",
+                "if you trust it, unpack it yourself",
             )
 
     @contextmanager
@@ -138,8 +139,8 @@ class Source:
                 rest = text.readline(limits.LINE_CHARACTERS)
                 if len(rest) == limits.LINE_CHARACTERS:
                     raise self.refusal(
-                        f"has a line longer than the limit of {limits.LINE_CHARACTERS:,} "
-                        "characters: remove that line"
+                        f"has a line past the limit of {limits.LINE_CHARACTERS:,} characters",
+                        "remove that line",
                     )
                 yield block + rest
                 block = text.read(_BLOCK)

@@ -47,6 +47,17 @@ def find_columns(header: Iterable[str], named: Mapping[str, str]) -> dict[str, s
     return found
 
 
+def needed(named: Mapping[str, str]) -> list[str]:
+    """Return the fields that a table must have columns for, given those that the user named."""
+    fields = dict.fromkeys(["sender", "text", *named])
+    return [field for field in fields if field == "text" or named.get(field) != "none"]
+
+
+def has_messages(found: Mapping[str, str], named: Mapping[str, str]) -> bool:
+    """Tell whether the columns that were found make a table of messages."""
+    return "text" in found and ("sender" in found or named.get("sender") == "none")
+
+
 def listed(names: Iterable[object], most: int = 30, *, width: int | None = 80) -> str:
     """Join names for an error message, cutting a long list and long names short."""
     shown = [str(name)[:width] for name in names]
@@ -82,22 +93,22 @@ class Layout:
                 if len(row) != width:
                     if any(map(str.strip, row[width:])):
                         raise source.refusal(
-                            f"has more cells at line {line:,} than its header has: put "
-                            f"quotes around any text that holds {self.separator!r}"
+                            f"has more cells at line {line:,} than its header has",
+                            f"put quotes around any text that holds {self.separator!r}",
                         )
                     if len(row) < width and any(map(str.strip, row)):
                         if not ragged and last[-1] not in "\r\n":
                             raise source.refusal(
-                                f"is cut off in line {line:,}, which has fewer cells than the "
-                                "others: save it again, or remove that line"
+                                f"is cut off in line {line:,}, which has too few cells",
+                                "save it again, or remove that line",
                             )
                         ragged = True
                     row = (row + [""] * width)[:width]
                 yield row
         except csv.Error:
             raise source.refusal(
-                f"is cut off or has a stray quote after line {max(line, self.skipped):,}: "
-                "save it again as CSV"
+                f"is cut off or has a stray quote after line {max(line, self.skipped):,}",
+                "save it again as CSV",
             ) from None
 
 
@@ -112,3 +123,17 @@ def find_layout(opening: str, is_header: Callable[[list[str]], bool]) -> Layout 
                 layouts.append(Layout(separator, header, place, padded))
                 break
     return min(layouts, key=lambda layout: (layout.skipped, -len(layout.header)), default=None)
+
+
+def message_layout(opening: str, named: Mapping[str, str]) -> Layout | None:
+    """Find the header of a table of messages."""
+    return find_layout(opening, lambda row: has_messages(find_columns(row, named), named))
+
+
+def likely_header(opening: str) -> list[str]:
+    """Return the first row that looks like names of columns: short, and all different."""
+    layout = find_layout(
+        opening,
+        lambda row: len({*row} - {""}) == sum(map(bool, row)) > 1 and max(map(len, row)) < 40,
+    )
+    return layout.header if layout and layout.skipped < 6 else []

@@ -45,10 +45,10 @@ def read(source: Source, context: Context) -> Iterator[Message]:
             database.text_factory = lambda data: data.decode(errors="replace")
             # SQLite would read the missing end of a last page as zeros.
             if (source.size or 0) % database.execute("PRAGMA page_size").fetchone()[0]:
-                raise source.refusal(CUT_OFF)
+                raise source.refusal(*CUT_OFF)
             yield from _messages(source, database, context)
         except sqlite3.Error:
-            raise source.refusal(CUT_OFF) from None
+            raise source.refusal(*CUT_OFF) from None
 
 
 def _connect(source: Source, context: Context, stack: ExitStack) -> sqlite3.Connection:
@@ -64,7 +64,7 @@ def _connect(source: Source, context: Context, stack: ExitStack) -> sqlite3.Conn
             return sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)
         logs = [single_file(log)]
     for cut in filter(_ends_in_mid_frame, logs):
-        context.note(cut, "is cut off, so the latest messages may be missing: copy it again")
+        context.note(cut, "is cut off, so the latest messages may be missing", "copy it again")
     # SQLite needs real files, and would otherwise add an index of the log to the user's folder.
     folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="textkin-")))
     for file, copy in zip([source, *logs], ["chat.db", "chat.db-wal"], strict=False):
@@ -93,7 +93,9 @@ def _messages(source: Source, database: sqlite3.Connection, context: Context) ->
         return database.execute(f"SELECT {chosen} FROM {table}")
 
     if not {"message", "handle"} <= tables:
-        raise source.refusal("is a database, but not that of Messages: give chat.db, or a CSV file")
+        raise source.refusal(
+            "is a database, but not that of Messages", "give chat.db, or a CSV file"
+        )
     handles = dict(select("handle", "ROWID", "id"))
     chats = {
         number: context.chats(identifier or number, title or identifier or str(number))

@@ -5,17 +5,16 @@ from itertools import islice
 
 from textkin.messages.context import Context
 from textkin.messages.corpora.records import Cells, Table
-from textkin.messages.formats import corpus_layout
 from textkin.messages.message import Message
 from textkin.messages.source import Source
-from textkin.messages.tables import Layout
+from textkin.messages.tables import Layout, message_layout
 
 _ROWS_AT_ONCE = 1000
 
 
 def read(source: Source, context: Context) -> Iterator[list[Message]]:
     """Yield a table's messages in the order of its rows."""
-    layout = corpus_layout(source.opening(), context.columns)
+    layout = message_layout(source.opening(), context.columns)
     assert layout, "the file was recognised by its header"
     table = Table(source.path, layout.header, context, lambda: _runs(source, layout))
     for cells in _runs(source, layout, verbatim=table.columns["text"]):

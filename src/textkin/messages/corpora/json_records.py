@@ -60,7 +60,7 @@ def _read(
     for records in filter(None, runs()):
         if set(map(type, records)) != {dict}:
             raise source.refusal(
-                'has a record that is no JSON object: write each as {"sender": …, "text": …}'
+                "has a record that is no JSON object", 'write each as {"sender": …, "text": …}'
             )
         new = []
         if not known.issuperset(chain.from_iterable(records)):

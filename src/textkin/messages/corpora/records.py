@@ -9,12 +9,14 @@ from operator import attrgetter
 from typing import Any
 from unicodedata import normalize
 
+from textkin.errors import Remedy
 from textkin.messages import summary, times
 from textkin.messages.context import Context
-from textkin.messages.errors import UnreadableInput
+from textkin.messages.errors import UnreadableInput, column_setting, unknown_date_order
 from textkin.messages.memo import Memo
 from textkin.messages.message import Message, from_columns
-from textkin.messages.tables import find_columns, listed, plain
+from textkin.messages.tables import find_columns, needed, plain
+from textkin.messages.unread import missing_columns
 
 Cells = Callable[[str], Sequence[Any]]
 """Gives the values of a named column in the rows at hand."""
@@ -72,12 +74,8 @@ class Table:
         self._shared = Memo(self._first_spelling)
         self._header: dict[str, None] = {}
         self.widen(header)
-        for field in ("sender", "text", *context.columns):
-            if field not in self.columns and context.columns.get(field) != "none":
-                raise UnreadableInput(
-                    f"{name} has no {context.columns.get(field, field)} column",
-                    f"name one of {listed(self._header)} with --{field}-column",
-                )
+        if not self.columns.keys() >= set(needed(context.columns)):
+            raise missing_columns(self._header, context.columns).error(name)
 
     def widen(self, header: Iterable[str]) -> None:
         """Take in columns that earlier rows lacked, as rows of JSON may."""
@@ -180,17 +178,18 @@ class Table:
         except (ValueError, OverflowError):
             written = times.take_apart(text)
         if written and not written.order and not self._order:
-            raise UnreadableInput(
+            raise unknown_date_order(
                 f"{self._name} has dates such as {'/'.join(written.fields)} in row {row:,} that "
-                "may put the day or the month first",
-                "add --date-order dmy or --date-order mdy",
+                "may put the day or the month first"
             )
         if written and (time := written.time(written.order or self._order)):
             return time
         raise UnreadableInput(
             f"{self._name} has something in row {row:,} of its {self.columns['time']} column that "
             "is no date",
-            "write it as 2024-03-14 21:05, or add --time-column none",
+            "write it as 2024-03-14 21:05",
+            Remedy("name another time column, or none", column_setting("time")),
+            choices={column_setting("time"): ["none", *filter(None, self._header)]},
         )
 
     @cached_property

@@ -12,6 +12,7 @@ from unicodedata import normalize
 
 from textkin.messages import summary
 from textkin.messages.context import Context
+from textkin.messages.errors import unknown_date_order
 from textkin.messages.message import Message
 from textkin.messages.repeats import Moments, by_moment, edits
 from textkin.messages.source import Source
@@ -27,18 +28,20 @@ _TITLE = re.compile(
 
 def read(sources: Sequence[Source], context: Context) -> Iterator[list[Message]]:
     """Yield each file's messages, less those that an earlier export of the same chat had."""
-    chats = [read_chat(source, _title(source), context.date_order) for source in sources]
+    chats = []
+    for source in sources:
+        with context.skipping():
+            chats.append(read_chat(source, _title(source), context.date_order))
     if len(chats) > 1:
         _merge(chats, context)
     for chat in chats:
         context.summary.left_out += chat.summary.left_out
-        context.summary.notes += chat.summary.notes
+        context.summary.remarks += chat.summary.remarks
         if chat.undated and chat.messages:
-            context.note(
-                chat.source,
-                "has dates that may put the day or the month first, so its messages have no "
-                "times: add --date-order dmy or --date-order mdy",
+            cause = (
+                "has dates that may put the day or the month first, so it was read without times"
             )
+            context.summary.remarks.append(unknown_date_order(f"{chat.source.path} {cause}"))
             chat.messages = [message._replace(time=None) for message in chat.messages]
         yield chat.messages
 
@@ -136,7 +139,7 @@ def _reconcile(exports: list[_Export]) -> dict[_Export, int]:
 def _merge(chats: list[Chat], context: Context) -> None:
     """Give the exports of one chat one name, and leave each message in only one of them."""
     loose = any(chat.undated for chat in chats)
-    exports = [_Export(chat, loose=loose) for chat in sorted(chats, key=lambda chat: chat.undated)]
+    exports = [_Export(chat, loose=loose) for chat in sorted(chats, key=lambda c: bool(c.undated))]
     group_of = _reconcile(exports)
     counts: dict[int, Counter[tuple[Key, str]]] = defaultdict(Counter)
     for export in exports:

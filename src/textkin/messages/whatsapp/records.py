@@ -41,8 +41,8 @@ Columns = list[list[Any]]
 class Chat:
     """One file's messages, with its own summary and the texts that are marked as edited.
 
-    `undated` says that day and month cannot be told apart. The times then put the day first, to
-    serve in finding overlaps, and are not to be shown.
+    `undated` is one of its dates, if day and month cannot be told apart. The times then put the day
+    first, to serve in finding overlaps, and are not to be shown.
     """
 
     source: Source
@@ -50,7 +50,7 @@ class Chat:
     messages: list[Message] = field(default_factory=list)
     summary: Summary = field(default_factory=Summary)
     edited: set[str] = field(default_factory=set)
-    undated: bool = False
+    undated: str = ""
 
 
 def read_chat(source: Source, name: str, given: DateOrder | None) -> Chat:
@@ -66,7 +66,7 @@ def read_chat(source: Source, name: str, given: DateOrder | None) -> Chat:
     if order and order != assumed:  # The first dates were misleading, as pasted ones can be.
         parser = _Parser(Chat(source, name), opening, given)
         parser.read(order)
-    parser.chat.undated = order is None
+    parser.chat.undated = "" if order else parser.stamps.doubtful()
     return parser.chat
 
 
@@ -107,8 +107,8 @@ class _Parser:
         if self.pasted:
             self.context.note(
                 self.chat.source,
-                f"has a header after a bare LF in {self.pasted:,} of its messages, taken as pasted "
-                "text: if an editor mixed the line ends, make them all LF",
+                f"has {self.pasted:,} headers after a bare LF, which were taken as pasted text",
+                "if an editor mixed the line ends, make them all LF",
             )
         return order or "dmy"
 

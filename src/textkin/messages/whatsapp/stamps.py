@@ -46,6 +46,10 @@ class Stamps:
         """Return the order of the dates seen so far, if they show it."""
         return times.date_order(set(self._fields.values()), self._given)
 
+    def doubtful(self) -> str:
+        """Return a date whose day and month differ."""
+        return "/".join(max(self._fields.values(), key=lambda date: int(date[0] != date[1])))
+
     def times(
         self, order: times.DateOrder, dates: list[str], clocks: list[str], tails: list[str] | None
     ) -> list[datetime | None]:

@@ -1,0 +1,1 @@
+"""How people type, with no word that speaks of a subject."""

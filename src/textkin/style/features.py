@@ -1,0 +1,179 @@
+"""Which content-free features each message has: short runs of shapes and of small words."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from itertools import chain
+
+import numpy as np
+
+from textkin.arrays import Array
+from textkin.numbering import Numbering
+from textkin.style.alphabet import END, MASK, NUMBERS, SHAPES, SMALL_WORDS, START, SYMBOLS, cut
+
+LONGEST = 120
+"""Space-separated pieces of a message that count: of a longer one, its first and last."""
+
+_LONGEST_PIECE = 400
+_BITS = 14
+_JOINED = 1 << (_BITS - 1)
+_LENGTHS = np.array([2, 3, 5, 8, 12, 18, 28, 45])
+# The kinds of feature, which the top bits of a code name.
+KINDS = ("shapes", "words", "cased", "length")
+_KIND = 4 * _BITS
+# A further language counts once its own small words are this share of all words.
+_LEAST_SHARE, _LEAST_VARIETY = 0.03, 6
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Spelling:
+    """Messages as symbols. Message m is ``starts[m]:starts[m + 1]``, with its start and end marks.
+
+    `joined` says that no space comes before a token. `words` holds the small words of
+    `languages`, and masks all others.
+    """
+
+    shapes: Array
+    words: Array
+    joined: Array
+    starts: Array
+    languages: tuple[str, ...]
+
+    @cached_property
+    def owners(self) -> Array:
+        """The message of each token."""
+        return np.repeat(np.arange(len(self.starts) - 1), np.diff(self.starts))
+
+
+def spell(texts: Iterable[str], languages: Iterable[str] | None = None) -> Spelling:
+    """Cut texts into symbols; `languages` are by default those that the texts are in."""
+    pieces: Numbering[str | int] = Numbering()
+    pieces.update({0: pieces[0], 1: pieces[1]})
+    numbers = np.fromiter(map(pieces.__getitem__, chain.from_iterable(map(_split, texts))), np.intp)
+    marks = [[(NUMBERS[mark],) * 2] for mark in (START, END)]
+    cuts = [*marks, *(cut(str(piece)[:_LONGEST_PIECE]) for piece in list(pieces)[2:])]
+    table = np.fromiter(chain.from_iterable(chain.from_iterable(cuts)), np.int64).reshape(-1, 2)
+    sizes = np.fromiter(map(len, cuts), np.intp)
+    firsts, taken = np.cumsum(sizes) - sizes, sizes[numbers]
+    within = np.arange(taken.sum()) - np.repeat(np.cumsum(taken) - taken, taken)
+    shapes, words = table[np.repeat(firsts[numbers], taken) + within].T
+    counts = np.bincount(words.astype(np.intp), minlength=len(SYMBOLS))
+    chosen = _languages(counts) if languages is None else tuple(languages)
+    seen = np.arange(len(SYMBOLS), dtype=np.int64)
+    seen[len(SHAPES) :] = NUMBERS[MASK]
+    for language in chosen:
+        forms, firsts = _small_words()[language]
+        seen[forms] = firsts
+    starts = np.append(np.flatnonzero(shapes == NUMBERS[START]), len(shapes))
+    return Spelling(shapes, seen[words], within > 0, starts, chosen)
+
+
+def _split(text: str) -> list[str | int]:
+    pieces = text.strip().split(" ")
+    if len(pieces) > LONGEST:
+        del pieces[LONGEST // 2 : -LONGEST // 2]
+    return [0, *pieces, 1]
+
+
+@cache
+def _small_words() -> dict[str, Array]:
+    """Return each language's forms, and under them the words that they count as."""
+    return {
+        language: np.array([(NUMBERS[f], NUMBERS[forms[0]]) for forms in words for f in forms]).T
+        for language, words in SMALL_WORDS.items()
+    }
+
+
+def _languages(counts: Array) -> tuple[str, ...]:
+    """Choose the lists that fit, since one language's article is another's noun, as *die* is.
+
+    English is always among them: chat in any language borrows from it.
+    """
+    total, left = counts[NUMBERS[MASK]] + counts[len(SHAPES) :].sum(), counts.copy()
+    lists, chosen = {language: pair[0] for language, pair in _small_words().items()}, ["en"]
+    while True:
+        left[lists[chosen[-1]]] = 0
+        varied = {
+            language: left[words].sum()
+            for language, words in lists.items()
+            if np.count_nonzero(left[words[:25]]) >= _LEAST_VARIETY
+        }
+        best = max(varied, key=varied.__getitem__, default="")
+        if not best or varied[best] < _LEAST_SHARE * total:
+            return tuple(chosen)
+        chosen.append(best)
+
+
+def occurrences(spelling: Spelling) -> tuple[Array, Array]:
+    """Return the message and the code of every occurrence of a feature."""
+    owners, words = spelling.owners, spelling.words
+    shapes = spelling.shapes + _JOINED * spelling.joined
+    small = np.flatnonzero(words >= len(SHAPES))
+    lengths = np.searchsorted(_LENGTHS, np.diff(spelling.starts) - 2, side="right")
+    found = [
+        *_runs(owners, shapes, 4, "shapes"),
+        *_runs(owners, words, 2, "words"),
+        (owners[small], _code("cased", (spelling.shapes[small] + 1) << _BITS | words[small] + 1)),
+        (np.arange(len(lengths)), _code("length", lengths)),
+    ]
+    return np.concatenate([part[0] for part in found]), np.concatenate([part[1] for part in found])
+
+
+def _runs(owners: Array, symbols: Array, longest: int, kind: str) -> Iterable[tuple[Array, Array]]:
+    codes = symbols + 1
+    kept = symbols > NUMBERS[END] if kind == "shapes" else symbols >= len(SHAPES)
+    yield owners[kept], _code(kind, codes[kept])
+    for more in range(1, longest):
+        codes = codes[:-1] << _BITS | symbols[more:] + 1
+        kept = owners[:-more] == owners[more:]
+        yield owners[more:][kept], _code(kind, codes[kept])
+
+
+def _code(kind: str, digits: Array) -> Array:
+    return digits.astype(np.int64) | np.int64(KINDS.index(kind) << _KIND)
+
+
+def name_of(code: int) -> str:
+    """Return a feature's name, such as ``shapes <lower> ⁺. <end>``; ⁺ is for no space before."""
+    kind = KINDS[code >> _KIND]
+    if kind == "length":
+        return f"length {code % (1 << _KIND)}"
+    digits = [(code >> shift) % (1 << _BITS) - 1 for shift in range(_KIND - _BITS, -1, -_BITS)]
+    symbols = ("⁺" * (d >= _JOINED) + SYMBOLS[d % _JOINED] for d in digits if d >= 0)
+    return " ".join([kind, *symbols])
+
+
+def code_of(name: str) -> int:
+    """Return the code that `name_of` names."""
+    kind, *symbols = name.split(" ")
+    digits = int(symbols.pop()) if kind == "length" else 0
+    for symbol in symbols:
+        digits = digits << _BITS | NUMBERS[symbol.lstrip("⁺")] + _JOINED * (symbol[0] == "⁺") + 1
+    return KINDS.index(kind) << _KIND | digits
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Features:
+    """Message m has the features ``codes[columns[starts[m] : starts[m + 1]]]``, each once."""
+
+    starts: Array
+    columns: Array
+    codes: Array
+    languages: tuple[str, ...]
+
+    @cached_property
+    def names(self) -> Sequence[str]:
+        """What each of `codes` stands for."""
+        return list(map(name_of, self.codes.tolist()))
+
+
+def extract(texts: Iterable[str], languages: Iterable[str] | None = None) -> Features:
+    """Return the features of texts; those to be compared must share their `languages`."""
+    spelling = spell(texts, languages)
+    owners, found = occurrences(spelling)
+    codes, columns = np.unique(found, return_inverse=True)
+    width = max(len(codes), 1)
+    cells = np.sort(owners.astype(np.int64) * width + columns)
+    cells = cells[np.diff(cells, prepend=-1) > 0]
+    starts = np.searchsorted(cells, np.arange(len(spelling.starts), dtype=np.int64) * width)
+    return Features(starts, (cells % width).astype(np.intp), codes, spelling.languages)

@@ -5,10 +5,32 @@ from typing import Annotated
 import typer
 
 from textkin import __version__
-from textkin.cli import affinity, backup, evaluate, fingerprint, index, match, network, read, report, serve
+from textkin.cli import (
+    affinity,
+    backup,
+    evaluate,
+    fingerprint,
+    index,
+    match,
+    network,
+    read,
+    report,
+    serve,
+)
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for _module in (report, read, affinity, network, evaluate, index, fingerprint, match, serve, backup):
+for _module in (
+    report,
+    read,
+    affinity,
+    network,
+    evaluate,
+    index,
+    fingerprint,
+    match,
+    serve,
+    backup,
+):
     app.add_typer(_module.commands)
 
 

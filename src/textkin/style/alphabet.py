@@ -36,14 +36,20 @@ FACES = (
     "😲☹🙁😖😞😟😤😢😭😦😧😨😩🤯😬😰😱😳🤪😠😡🥳🥺🥲🥹🤭🫠🙈💀👍👌👏🙌👋💪👀🤦🤷🔥✨🎉💯"
 )
 _HEARTS = "❤♥🧡💛💚💙💜🖤🤍🤎💕💞💓💗💖💘💝❣🩷🩵🩶🫶"
-_SMILEYS = dict.fromkeys(
-    [":)", ":-)", ":(", ":-(", ":D", ":-D", ";)", ";-)", ":P", ":-P", ":p", ":-p", ":/", ":-/", ":o", ":O", ":|", ":*", ":-*", ":S", ":s", ":3", ":]", ":'(", "=)", "=D", "=(", "=P", "=p", ";D", ";P", ";p", "xD", "XD", "xd", "<3", "^^", "^_^", "-_-", "-.-", "T_T", "T.T", ">_<", ">.<", "o.O", "O.o", "(:", "(=", ":))", ":(("]
+_SMILEY_LIST = (
+    ":) :-) :( :-( :D :-D ;) ;-) :P :-P :p :-p :/ :-/ :o :O :| :* :-* :S :s :3 :] :'( =) =D =( =P "
+    "=p ;D ;P ;p xD XD xd <3 ^^ ^_^ -_- -.- T_T T.T >_< >.< o.O O.o (: (= :)) :(("
 )
-_SIGNS = [".", "..", "...", "....", "!", "!!", "!!!", "?", "??", "???", "?!", ",", ",,", "-", "--", "~", "~~", ")", "))", "*", "**", "`", "```", "。", "。。", "！", "！！", "？", "？？", ":", ";", "(", "[", "]", "{", "}", "<", ">", "/", "\\", "_", "=", "+", "&", "%", "#", "@", "|", "^", '"', "'", "’", "‘", "“", "”", "„", "«", "»", "´", "…", "–", "—", "¿", "¡", "，", "、", "：", "；", "（", "）", "～", "،", "؟", "।", "「", "」"]
+SMILEYS = dict.fromkeys(_SMILEY_LIST.split())
+_SIGNS = (
+    ". .. ... .... ! !! !!! ? ?? ??? ?! , ,, - -- ~ ~~ ) )) * ** ` ``` 。 。。 ！ ！！ ？ ？？ "
+    ": ; ( [ ] { } < > / \\ _ = + & % # @ | ^ \" ' ’ ‘ “ ” „ « » ´ … – — ¿ ¡ ， 、 ： ； （ ） ～ "
+    "، ؟ । 「 」"
+)
 SHAPES = (
     *(START, END, MASK, *WORD_SHAPES, "<1>", "<11>", "<link>", "<mention>", "<hashtag>"),
     *("<line>", "<space>", "<stretch>", "<sign>", "<picture>", "<heart>", "<shortcode>"),
-    *("<'>", "<’>", *_SIGNS, *_SMILEYS, *FACES),
+    *("<'>", "<’>", *_SIGNS.split(), *SMILEYS, *FACES),
 )
 _FORMS = sorted({form for words in SMALL_WORDS.values() for forms in words for form in forms})
 SYMBOLS = (*SHAPES, *_FORMS)
@@ -54,7 +60,7 @@ _HAN = "\u3005\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufa6d"
 _UNSPACED = ("\u3041-\u3096", "\u30a1-\u30fa\u30fc", "\u0e01-\u0e4e\u0e81-\u0ecd\u1780-\u17d3")
 _SMALL_HAN = "".join(form for forms in SMALL_WORDS["zh"] for form in forms)
 _LETTER = f"(?![{_HAN}{''.join(_UNSPACED)}\ufe0f\u20e3])[{LETTERS}{DIGITS}]"
-_SMILEY = "|".join(map(re.escape, sorted(_SMILEYS, key=len, reverse=True)))
+_SMILEY = "|".join(map(re.escape, sorted(SMILEYS, key=len, reverse=True)))
 _TOKEN = re.compile(
     r"(?P<link>(?:https?://|www\.)[!-~]*+|(?<![\w.+-])[\w.+-]{1,64}+@[\w-]++\.[\w.-]++)"
     r"|(?P<mention>@\u2068[^\u2069]*+\u2069?|@\w[\w-]*+|<(?:@!?[0-9]++|[A-Z#]{1,10})>)"
@@ -81,7 +87,7 @@ def cut(chunk: str) -> list[Token]:
     """Return the tokens of some text between two spaces."""
     if not chunk:
         return [_same("<space>")]
-    if chunk.isascii() and chunk.isalpha() and chunk not in _SMILEYS:
+    if chunk.isascii() and chunk.isalpha() and chunk not in SMILEYS:
         return _word(chunk)
     tokens = []
     for found in _TOKEN.finditer(chunk):

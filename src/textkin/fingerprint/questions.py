@@ -17,7 +17,7 @@ from textkin.messages.archives import single_file
 from textkin.messages.context import Context
 from textkin.messages.reading import Options
 from textkin.messages.source import Source
-from textkin.messages.tables import find_columns
+from textkin.messages.tables import find_columns, message_layout
 
 NOBODY = "Unknown"
 """The sender of a text that came without one."""
@@ -104,7 +104,7 @@ def _without_senders(path: Path, options: Options) -> list[Message] | None:
     found = formats.recognise(path.name, head, {"sender": "none", **columns})
     if found is formats.CSV:
         # In prose, any line with a comma and the word "message" would pass for a header.
-        known = not named and bool(suffix in _TABLES or formats.corpus_layout(first, columns))
+        known = not named and bool(suffix in _TABLES or message_layout(first, columns))
         known |= suffix not in _PROSE
     else:
         known = not isinstance(found, formats.Unread)

@@ -1,16 +1,23 @@
 """The paper backend's storage, on SQLite and on PostgreSQL."""
 
 import random
+import time
+import zlib
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from sqlalchemy import func, select, update
 
 from tests.server.people import miscounts
 from textkin.server import accounts, frequencies, tables
+from textkin.server.backup import restore
+from textkin.server.database import Database, database_url
 from textkin.server.refusals import Refusal
 from textkin.server.settings import PaperSettings
+from textkin.server.tokens import hashed
 from textkin.words.lexicon import Lexicon
 
 SEED = Lexicon("en", ("tea", "jam", "fig"), (3, 2, 1), (9, 5, 2), 10, frozenset())
@@ -130,14 +137,56 @@ def test_the_quota_is_daily_and_a_repeat_is_free(do):
     assert do(accounts.spend_quota, token, ["d", "e"], 4) == 2
 
 
-def test_only_accounts_without_a_vocabulary_expire(do, monkeypatch):
-    kept = do(accounts.register)
-    do(accounts.register)
-    do(accounts.submit, kept, {"tea"}, PaperSettings())
-    count = select(func.count()).select_from(tables.accounts)
-    do(accounts.erase_expired)
-    assert do(lambda connection: connection.scalar(count)) == 2
-    monkeypatch.setattr(accounts.time, "time", lambda: 1e11)
-    do(accounts.erase_expired)
-    assert do(lambda connection: connection.scalar(count)) == 1
-    assert do(accounts.own_frequencies, kept, PaperSettings()).frequencies == {"tea": 9}
+def pass_days(monkeypatch, days):
+    then = time.time() + days * 24 * 3600
+    monkeypatch.setattr(accounts, "time", SimpleNamespace(time=lambda: then))
+
+
+def count_accounts(connection):
+    return connection.scalar(select(func.count()).select_from(tables.accounts))
+
+
+def test_a_vocabulary_expires_unless_its_owner_returns(do, monkeypatch):
+    usual = PaperSettings()
+    asks, submits, vanishes, _ = (do(accounts.register) for _ in range(4))
+    for token, word in [(asks, "plum"), (submits, "pear"), (vanishes, "quince")]:
+        do(accounts.submit, token, {"tea", word}, usual)
+    pass_days(monkeypatch, 29)
+    assert do(accounts.erase_expired, usual) == 0
+    assert do(count_accounts) == 3
+    do(accounts.renew, asks, usual)
+    do(accounts.submit, submits, {"tea", "pear"}, usual)
+    pass_days(monkeypatch, 31)
+    assert do(accounts.erase_expired, usual) == 1
+    assert do(stored_words) == {*SEED.words, "plum", "pear"}
+    assert do(miscounts) == 0
+    do(accounts.shorten_terms, PaperSettings(keep_days=2))
+    pass_days(monkeypatch, 34)
+    assert do(accounts.erase_expired, usual) == 2
+    assert do(stored_words) == set(SEED.words)
+
+
+def test_vocabularies_from_the_first_database_get_a_month(url, monkeypatch):
+    stored = Path(__file__).parent.parent / "stored" / "server-1.backup"
+    with Database(database_url(url)) as database:
+        restore(database, stored)
+        for days, left in [(29, 6), (31, 0)]:
+            pass_days(monkeypatch, days)
+            with database.writing() as connection:
+                accounts.erase_expired(connection, PaperSettings())
+                assert (count_accounts(connection), miscounts(connection)) == (left, 0)
+
+
+@pytest.mark.parametrize("junk", [b"", b"junk", zlib.compress(b"\xff")])
+def test_damaged_vocabularies_are_erased_with_just_their_words(do, junk):
+    usual = PaperSettings()
+    tokens = [do(accounts.register) for _ in range(3)]
+    for token, words in zip(tokens, [{"plum", "yam"}, {"plum"}, {"oat", "tea"}], strict=True):
+        do(accounts.submit, token, words, usual)
+    spoil = update(tables.accounts).where(tables.accounts.c.token != hashed(tokens[1]))
+    do(lambda connection: connection.execute(spoil.values(vocabulary=junk)))
+    with pytest.raises(accounts.DamagedVocabulary):
+        do(accounts.leave, tokens[0], usual)
+    assert do(accounts.erase_damaged, usual) == 2
+    assert do(stored_words) == {*SEED.words, "plum"}
+    assert (do(count_accounts), do(miscounts)) == (1, 0)

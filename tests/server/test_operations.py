@@ -4,6 +4,7 @@ import re
 import socket
 import stat
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import ExitStack
 
 import pytest
 
@@ -16,6 +17,7 @@ from textkin.errors import InvalidValue
 from textkin.server.limits import Allowance
 from textkin.server.refusals import Refusal
 from textkin.server.settings import Listener
+from textkin.server.workers import listen
 
 
 def test_a_server_starts_from_nothing_over_tls_and_stops_gracefully(
@@ -51,7 +53,7 @@ def test_a_server_starts_from_nothing_over_tls_and_stops_gracefully(
 
 
 def test_it_says_when_a_lexicon_is_too_small_for_private_matches(shared_server):
-    assert "a private match needs" in shared_server.log
+    assert "comparing subjects needs" in shared_server.log
 
 
 def test_workers_add_up_their_metrics(shared_server, connect):
@@ -180,13 +182,13 @@ def test_an_allowance_returns_over_an_hour_and_covers_a_whole_ipv6_network(monke
         ({"public_url": "https://localhost:8000"}, "cannot reach a phone"),
         ({"host": "0.0.0.0"}, "plain HTTP"),
         ({"public_url": "http://match.example.org"}, "plain HTTP"),
-        ({"host": "::", "tls_cert": "cert.pem"}, "give --public-url"),
+        ({"host": "::", "tls_cert": "cert.pem"}, "its public address"),
         ({"public_url": "https://example.org/match/"}, None),
     ],
 )
 def test_it_says_when_links_will_not_do_for_a_phone(options, warning):
     said = Listener(**options).warning()
-    assert warning in said if warning else said is None
+    assert warning in str(said) if warning else said is None
 
 
 @pytest.mark.parametrize(
@@ -201,7 +203,7 @@ def test_it_says_when_links_will_not_do_for_a_phone(options, warning):
     ],
 )
 def test_bad_network_options_are_refused(options):
-    with pytest.raises(InvalidValue, match="--" + next(iter(options)).replace("_", "-")):
+    with pytest.raises(InvalidValue, match=r"(public_url|trusted_proxy|tls_cert)="):
         Listener(**options)
 
 
@@ -209,10 +211,33 @@ def test_what_stops_a_start_is_said_in_one_sentence(cli, tmp_path, shared_server
     (tmp_path / "textkin.sqlite").write_text("something else" * 100)
     for options, said in [
         (["--jitter", 0], "add --protocol paper"),
-        (["--port", shared_server.port], "choose another --port"),
+        (["--port", shared_server.port], "another port (--port)"),
         (["--tls-cert", tmp_path / "missing.pem"], "missing.pem and its key"),
         (["--database", "postgresql://127.0.0.1:1/none"], "give only one"),
         ([], "textkin.sqlite cannot be used"),
     ]:
         done = cli("serve", "--port", 0, "--data", tmp_path, *options, ok=False, timeout=120)
         assert said in done.stderr and done.stderr.count("\n") == 1
+
+
+def test_an_ipv6_listener_takes_ipv4_too():
+    # As "::" does, this address needs both stacks, and it stays on loopback.
+    with listen(Listener(host="::ffff:127.0.0.1", port=0)) as listening:
+        assert not listening.getsockopt(socket.IPPROTO_IPV6, socket.IPV6_V6ONLY)
+        socket.create_connection(("127.0.0.1", listening.getsockname()[1]), 5).close()
+
+
+def test_stopping_with_stalled_uploads_is_quiet_and_tells_them_to_retry(tmp_path, connect):
+    with serve(tmp_path) as server, ExitStack() as stack:
+        head = (
+            f"PUT {new_mailbox()}/envelopes/1 HTTP/1.1\r\nHost: here\r\nContent-Length: 99\r\n"
+            f"Authorization: {bearer()['Authorization']}\r\n\r\nslow"
+        )
+        address = "127.0.0.1", server.port
+        uploads = [stack.enter_context(socket.create_connection(address)) for _ in range(300)]
+        for upload in uploads:
+            upload.sendall(head.encode())
+        connect(server.url).get("/health")
+        assert server.stop() == 0
+        assert all(upload.recv(12) == b"HTTP/1.1 503" for upload in uploads)
+        assert len(server.log.splitlines()) <= 3

@@ -1,6 +1,8 @@
 """The paper's backend over HTTP."""
 
 import base64
+import sqlite3
+from contextlib import closing
 
 import numpy as np
 import pytest
@@ -10,6 +12,7 @@ from tests.server.people import RARE_WORD, bearer, refusal, register, submit
 from tests.servers import serve
 from textkin.affinity.model import Model
 from textkin.affinity.vectors.embedding import identity
+from textkin.server.tokens import hashed
 from textkin.server.vectors import SecretEmbedding
 from textkin.words.lexicon import Lexicon
 
@@ -143,3 +146,20 @@ def test_a_bad_vocabulary_is_refused_without_being_repeated(http, body):
     answer = http.put("/v1/users/me/vocabulary", headers=headers, content=body)
     assert refusal(answer) in [(422, "invalid"), (400, "malformed")]
     assert "private" not in answer.text
+
+
+def test_the_owner_of_a_damaged_vocabulary_can_leave_or_start_anew(http, shared_server):
+    def damaged_user():
+        user = register(http)
+        submit(http, user, ["the", "marmaladium"])
+        token = hashed(user["Authorization"].split()[1])
+        with closing(sqlite3.connect(shared_server.data / "textkin.sqlite")) as file, file:
+            file.execute("UPDATE accounts SET vocabulary = x'00' WHERE token = ?", [token])
+        return user
+
+    assert http.delete("/v1/users/me", headers=damaged_user()).status_code == 204
+    asked = http.get("/v1/users/me/frequencies", headers=damaged_user())
+    sent = http.put("/v1/users/me/vocabulary", headers=damaged_user(), json={"words": ["the"]})
+    assert refusal(asked) == refusal(sent) == (401, "unauthorized")
+    with closing(sqlite3.connect(shared_server.data / "textkin.sqlite")) as file:
+        assert not file.execute("SELECT * FROM words WHERE word = 'marmaladium'").fetchall()

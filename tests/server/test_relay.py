@@ -111,3 +111,15 @@ def test_no_name_token_or_address_is_logged_counted_or_stored(shared_server, con
     kept += (metrics + shared_server.log).encode()
     for secret in (mailbox[-32:], ann["Authorization"][7:], user["Authorization"][7:], "0.0.77"):
         assert secret.encode() not in kept
+
+
+def test_any_page_may_use_the_relay_but_not_the_papers_backend(http):
+    origin = {"Origin": "https://copy.example.org"}
+    asking = {**origin, "Access-Control-Request-Method": "PUT"}
+    allowed = http.options(new_mailbox(), headers=asking).raise_for_status().headers
+    assert "PUT" in allowed["access-control-allow-methods"]
+    assert "Authorization" in allowed["access-control-allow-headers"]
+    for path in ("/v1/info", new_mailbox(), "/v1/lexicons/0"):
+        assert http.get(path, headers=origin).headers["access-control-allow-origin"] == "*"
+    for answer in (http.options("/v1/users", headers=asking), http.get("/metrics", headers=origin)):
+        assert "access-control-allow-origin" not in answer.headers

@@ -8,7 +8,7 @@ import typer
 
 from textkin.cli.options import grouped
 from textkin.cli.output import note
-from textkin.errors import InvalidValue
+from textkin.errors import InvalidValue, TextkinError
 from textkin.server.settings import Listener, PaperSettings, RelaySettings
 
 if TYPE_CHECKING:
@@ -95,6 +95,9 @@ class _Paper:
     quota: Annotated[int, _option(_PAPER, "Vectors a day for one user.", min=1, max=10**9)] = (
         PaperSettings.quota
     )
+    keep_days: Annotated[
+        float, _option(_PAPER, "Erase a vocabulary whose owner stays away for this many days.")
+    ] = PaperSettings.keep_days
     reference_users: Annotated[
         bool,
         typer.Option(
@@ -141,9 +144,13 @@ def serve(
             language=language,
             relay=RelaySettings(**vars(limits)),
             paper=PaperSettings(**vars(paper)) if protocol == "paper" else None,
-            warn=note,
+            warn=_warn,
         )
         note(f"Listening on {listener.local_url(listening.getsockname()[1])} (Ctrl-C stops it).")
         if warning := listener.warning():
-            note(warning)
+            _warn(warning)
         workers.run(site, listener, listening)
+
+
+def _warn(warning: TextkinError) -> None:
+    note(warning.sentence(lambda setting: f"--{setting.replace('_', '-')}"))

@@ -7,11 +7,13 @@ import math
 import secrets
 import time
 import zlib
+from collections import Counter
 from collections.abc import Sequence, Set
 from typing import Any
 
 from sqlalchemy import Connection, Row, delete, select, update
 
+from textkin.errors import DamagedFile
 from textkin.server import frequencies
 from textkin.server.refusals import Refusal
 from textkin.server.settings import PaperSettings
@@ -19,6 +21,10 @@ from textkin.server.tables import accounts
 from textkin.server.tokens import hashed
 
 _DAY = 24 * 3600
+
+
+class DamagedVocabulary(DamagedFile):
+    """A stored vocabulary cannot be read. `erase_damaged` puts the counts right."""
 
 
 def register(connection: Connection) -> str:
@@ -35,7 +41,15 @@ def submit(
     totals = frequencies.lock_totals(connection)
     account = _known(_find(connection, token, lock=True))
     if _count(connection, totals, account, vocabulary, settings):
-        _change(connection, account, vocabulary=pack(vocabulary), batch=totals.batch, expires=None)
+        _change(connection, account, vocabulary=pack(vocabulary), batch=totals.batch)
+    _change(connection, account, expires=_end(settings))
+
+
+def renew(connection: Connection, token: str, settings: PaperSettings) -> None:
+    """Keep the vocabulary of a user who has come back for another full term."""
+    account = _known(_find(connection, token, lock=True))
+    if account.vocabulary is not None:
+        _change(connection, account, expires=_end(settings))
 
 
 def leave(connection: Connection, token: str, settings: PaperSettings) -> None:
@@ -43,7 +57,7 @@ def leave(connection: Connection, token: str, settings: PaperSettings) -> None:
     totals = frequencies.lock_totals(connection)
     if account := _find(connection, token, lock=True):
         _count(connection, totals, account, frozenset(), settings)
-        connection.execute(delete(accounts).where(accounts.c.token == account.token))
+        _delete(connection, account)
 
 
 def own_frequencies(
@@ -71,9 +85,52 @@ def spend_quota(connection: Connection, token: str, words: Sequence[str], quota:
     return max(quota - used, 0)
 
 
-def erase_expired(connection: Connection) -> None:
-    """Erase the accounts that submitted nothing in their first day."""
-    connection.execute(delete(accounts).where(accounts.c.expires <= time.time()))
+def erase_expired(connection: Connection, settings: PaperSettings) -> int:
+    """Erase some expired accounts as if they had left; say how many had a vocabulary.
+
+    They are few enough not to hold up other writers.
+    """
+    expired = accounts.c.expires <= time.time()
+    connection.execute(delete(accounts).where(expired, accounts.c.vocabulary.is_(None)))
+    some = select(accounts).where(expired).limit(20)
+    if not connection.execute(some).first():
+        return 0
+    frequencies.lock_totals(connection)
+    found = connection.execute(some.with_for_update()).all()
+    for account in found:
+        _count(connection, frequencies.read_totals(connection), account, frozenset(), settings)
+        _delete(connection, account)
+    return len(found)
+
+
+def shorten_terms(connection: Connection, settings: PaperSettings) -> None:
+    """Hold the vocabularies that were promised a longer term to the present one."""
+    longer = accounts.c.vocabulary.is_not(None) & (accounts.c.expires > _end(settings))
+    connection.execute(update(accounts).where(longer).values(expires=_end(settings)))
+
+
+def erase_damaged(connection: Connection, settings: PaperSettings) -> int:
+    """Erase the accounts whose vocabularies cannot be read; say how many.
+
+    Their words are what the counts hold beyond a recount of everyone else's.
+    """
+    frequencies.lock_totals(connection)
+    recount: Counter[str] = Counter()
+    damaged = []
+    for account in connection.execute(select(accounts).execution_options(yield_per=500)):
+        try:
+            recount.update(unpack(account.vocabulary))
+        except DamagedVocabulary:
+            damaged.append(account)
+    surplus = frequencies.submitted(connection) - recount
+    for number, account in enumerate(damaged):
+        # No user has the empty word. It makes sure that this one counts as having had some.
+        old = {"", *(word for word, users in surplus.items() if users > number)}
+        totals = frequencies.read_totals(connection)
+        frequencies.replace(connection, totals, old, set(), fresh=account.batch != totals.batch)
+        frequencies.publish_if_due(connection, settings.batch)
+        _delete(connection, account)
+    return len(damaged)
 
 
 def pack(vocabulary: Set[str]) -> bytes:
@@ -83,7 +140,14 @@ def pack(vocabulary: Set[str]) -> bytes:
 
 def unpack(stored: bytes | None) -> frozenset[str]:
     """Undo `pack`; an account that has submitted nothing has no words."""
-    return frozenset(zlib.decompress(stored).decode().split("\n") if stored else ())
+    try:
+        return frozenset(() if stored is None else zlib.decompress(stored).decode().split("\n"))
+    except (zlib.error, UnicodeError, TypeError):
+        raise DamagedVocabulary("A stored vocabulary is damaged") from None
+
+
+def _end(settings: PaperSettings) -> float:
+    return time.time() + settings.keep_days * _DAY
 
 
 def _count(
@@ -110,6 +174,10 @@ def _known(account: Row[Any] | None) -> Row[Any]:
     if account is None:
         raise Refusal("unauthorized")
     return account
+
+
+def _delete(connection: Connection, account: Row[Any]) -> None:
+    connection.execute(delete(accounts).where(accounts.c.token == account.token))
 
 
 def _change(connection: Connection, account: Row[Any], **values: object) -> None:

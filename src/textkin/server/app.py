@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing, suppress
+from functools import partial
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -16,6 +17,7 @@ from textkin.server.limits import Limits
 from textkin.server.metrics import Metrics
 from textkin.server.page import add_page
 from textkin.server.refusals import Refusal, described
+from textkin.server.settings import PaperSettings
 from textkin.server.site import Site
 from textkin.server.storage import Storage
 from textkin.server.waiting import WaitingRoom
@@ -31,12 +33,14 @@ def create_app(site: Site, *, public_url: str | None = None) -> FastAPI:
     database = Database(site.database)
     storage, limits, metrics = Storage(database), Limits(site.relay.rate_limit), Metrics()
     room = WaitingRoom(storage)
+    # Vocabularies expire also on a server that no longer offers the paper's protocol.
+    rules = site.paper or PaperSettings()
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         with database, closing(storage):
             async with asyncio.TaskGroup() as group:
-                chores = [*map(group.create_task, (room.watch(), _tidy(storage, limits)))]
+                chores = [*map(group.create_task, (room.watch(), _tidy(storage, limits, rules)))]
                 yield
                 for chore in chores:
                     chore.cancel()
@@ -68,13 +72,15 @@ def create_app(site: Site, *, public_url: str | None = None) -> FastAPI:
     return app
 
 
-async def _tidy(storage: Storage, limits: Limits) -> None:
+async def _tidy(storage: Storage, limits: Limits, rules: PaperSettings) -> None:
+    erase_accounts = partial(storage.write, accounts.erase_expired, rules)
     while True:
         limits.forget_idle()
         with suppress(Refusal):
             while await storage.write(mailboxes.erase_expired):
                 pass
-            await storage.write(accounts.erase_expired)
+            while await paper.mending(storage, rules, erase_accounts):
+                pass
             await storage.empty_journal()
         await asyncio.sleep(_TIDY_SECONDS)
 

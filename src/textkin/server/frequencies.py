@@ -6,6 +6,7 @@ batch changes one row, and a submission costs what its own words cost, however m
 
 import math
 import secrets
+from collections import Counter
 from collections.abc import Collection, Mapping, Set
 from dataclasses import dataclass
 from typing import Any
@@ -75,6 +76,12 @@ def read_totals(connection: Connection) -> Row[Any]:
 def lock_totals(connection: Connection) -> Row[Any]:
     """Wait for other changes of the counts to finish, and return the totals that they leave."""
     return connection.execute(select(totals).with_for_update()).one()
+
+
+def submitted(connection: Connection) -> Counter[str]:
+    """Return the exact counts, less the reference users'."""
+    rows = connection.execute(select(words.c.word, words.c.users - words.c.reference))
+    return Counter(dict(rows.all()))
 
 
 def replace(

@@ -5,6 +5,7 @@ import time
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.requests import ClientDisconnect
+from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from textkin.server.limits import Limits
@@ -17,6 +18,15 @@ _HEADERS = {
     "Cache-Control": "no-store",
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
+}
+# People use their own copy of the app with any relay. No request carries a cookie, so a page can
+# do here only what anyone can. The paper's backend takes words, and only from this server's page.
+_FOR_ANY_PAGE = ("/v1/info", "/v1/lexicons/", "/v1/mailboxes/")
+_CROSS_ORIGIN = {"Access-Control-Allow-Origin": "*", "Access-Control-Expose-Headers": "Retry-After"}
+_PREFLIGHT = {
+    "Access-Control-Allow-Methods": "GET, PUT, DELETE",
+    "Access-Control-Allow-Headers": "Authorization, Content-Type",
+    "Access-Control-Max-Age": "7200",
 }
 
 
@@ -31,26 +41,34 @@ class Gate:
         if scope["type"] != "http":
             await self._app(scope, receive, send)
             return
-        start, status = time.monotonic(), 500
+        start, status = time.monotonic(), 0
+        is_open = scope["path"].startswith(_FOR_ANY_PAGE)
 
         async def reply(message: Message) -> None:
             nonlocal status
             if message["type"] == "http.response.start":
                 status = message["status"]
                 headers = MutableHeaders(scope=message)
-                for name, value in _HEADERS.items():
+                for name, value in (_HEADERS | _CROSS_ORIGIN if is_open else _HEADERS).items():
                     headers.setdefault(name, value)
             await send(message)
 
         try:
-            await self._app(scope, self._admit(scope, receive), reply)
+            if is_open and scope["method"] == "OPTIONS" and "origin" in Headers(scope=scope):
+                await Response(status_code=204, headers=_PREFLIGHT)(scope, receive, reply)
+            else:
+                await self._app(scope, self._admit(scope, receive), reply)
         except Refusal as refusal:
             await refusal.response()(scope, receive, reply)
         except ClientDisconnect:
             status = 499  # As nginx counts it.
+        except asyncio.CancelledError:
+            # A stopping server cancels the requests that outlast its patience.
+            if not status:
+                await Refusal("stopping", retry_after=1).response()(scope, receive, reply)
         finally:
             route = getattr(scope.get("route"), "name", "none")
-            self._metrics.observe(route, status, time.monotonic() - start)
+            self._metrics.observe(route, status or 500, time.monotonic() - start)
 
     def _admit(self, scope: Scope, receive: Receive) -> Receive:
         if not scope["path"].startswith("/v1/"):

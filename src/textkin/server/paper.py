@@ -2,8 +2,10 @@
 
 import asyncio
 import base64
+import logging
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 from fastapi import APIRouter, Depends, Request
 from pydantic import BaseModel, Field
@@ -19,6 +21,7 @@ from textkin.server.tokens import Token
 if TYPE_CHECKING:
     from textkin.server.vectors import SecretEmbedding
 
+T = TypeVar("T")
 Word = Annotated[str, Field(min_length=1, max_length=64, pattern=r"^[^\x00-\x20\x7f-\xa0]+$")]
 
 
@@ -61,6 +64,7 @@ class PaperInfo:
     min_share: float
     jitter: float
     quota: int
+    keep_days: float
     max_vocabulary: int = MAX_VOCABULARY
     max_vector_words: int = MAX_VECTOR_WORDS
 
@@ -84,7 +88,23 @@ class Backend:
             min_share=self.settings.min_share,
             jitter=self.settings.jitter,
             quota=self.settings.quota,
+            keep_days=self.settings.keep_days,
         )
+
+
+async def mending(storage: Storage, settings: PaperSettings, work: Callable[[], Awaitable[T]]) -> T:
+    """Return what `work` gives, erasing first any damaged vocabulary that it meets.
+
+    The owner's device then finds its account gone, and submits its words anew.
+    """
+    try:
+        return await work()
+    except accounts.DamagedVocabulary:
+        if erased := await storage.write(accounts.erase_damaged, settings):
+            logging.getLogger("textkin.server").warning(
+                "Damaged vocabularies erased: %d. Check the database's disk.", erased
+            )
+        return await work()
 
 
 async def _backend(request: Request) -> Backend:
@@ -107,14 +127,19 @@ async def register(backend: ThisBackend, request: Request) -> Registration:
 @routes.put("/me/vocabulary", responses=described("unauthorized"))
 async def submit_vocabulary(body: Vocabulary, token: Token, backend: ThisBackend) -> Frequencies:
     """Replace your vocabulary, and get its published counts. Yours are in the next batch."""
-    await backend.storage.write(accounts.submit, token, frozenset(body.words), backend.settings)
-    return await own_frequencies(token, backend)
+    storage, settings, words = backend.storage, backend.settings, frozenset(body.words)
+    await mending(storage, settings, lambda: storage.write(accounts.submit, token, words, settings))
+    return await storage.read(accounts.own_frequencies, token, settings)
 
 
 @routes.get("/me/frequencies", responses=described("unauthorized"))
 async def own_frequencies(token: Token, backend: ThisBackend) -> Frequencies:
-    """Get the published counts of your own words, without the words of too few users."""
-    return await backend.storage.read(accounts.own_frequencies, token, backend.settings)
+    """Get the published counts of your own words, and have them kept for another term."""
+    storage, settings = backend.storage, backend.settings
+    await storage.write(accounts.renew, token, settings)
+    return await mending(
+        storage, settings, lambda: storage.read(accounts.own_frequencies, token, settings)
+    )
 
 
 @routes.post("/me/vectors", responses=described("unauthorized", "quota_exceeded", "rate_limited"))
@@ -131,4 +156,5 @@ async def word_vectors(body: WantedWords, token: Token, backend: ThisBackend) ->
 @routes.delete("/me", status_code=204, responses=described("unauthorized"))
 async def leave(token: Token, backend: ThisBackend) -> None:
     """Erase your account, your vocabulary and your share of the counts."""
-    await backend.storage.write(accounts.leave, token, backend.settings)
+    storage, settings = backend.storage, backend.settings
+    await mending(storage, settings, lambda: storage.write(accounts.leave, token, settings))

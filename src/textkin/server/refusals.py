@@ -25,6 +25,7 @@ REFUSALS = {
     "rate_limited": (429, "Too many requests came from your network: try again in a moment."),
     "quota_exceeded": (429, "You have had today's share of word vectors: try again tomorrow."),
     "full": (503, "The server has too many matches open: try again in a moment."),
+    "stopping": (503, "The server is stopping: try again in a moment."),
     "unavailable": (503, "The server cannot use its database: try again in a moment."),
 }
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from textkin.errors import InvalidValue
+from textkin.errors import InvalidValue, Remedy
 
 MAX_ENVELOPE_BYTES = 256 * 1024
 MAX_VOCABULARY_BYTES = 4 * 1024 * 1024
@@ -32,10 +32,19 @@ class PaperSettings:
     jitter: float = 0.05
     quota: int = 5_000
     reference_users: bool = True
+    keep_days: float = 30
 
     def __post_init__(self) -> None:
-        if not (0 <= self.min_share <= 1 and 0 <= self.jitter <= 1):
-            raise InvalidValue("--min-share and --jitter are fractions", "give numbers from 0 to 1")
+        for setting in ("min_share", "jitter"):
+            if not 0 <= (share := getattr(self, setting)) <= 1:
+                raise InvalidValue(
+                    f"{share:g} is not a fraction", Remedy("give a number from 0 to 1", setting)
+                )
+        if not 0 < self.keep_days <= 3650:
+            raise InvalidValue(
+                f"A vocabulary cannot be kept for {self.keep_days:g} days",
+                Remedy("give more than 0 and at most 3,650", "keep_days"),
+            )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,19 +63,19 @@ class Listener:
         from textkin.client.http import is_address
 
         if self.tls_key and not self.tls_cert:
-            raise InvalidValue("--tls-key needs its certificate", "add --tls-cert")
+            raise InvalidValue("A key needs its certificate", Remedy("give that too", "tls_cert"))
         if self.public_url is not None and not is_address(self.public_url):
             raise InvalidValue(
-                f"--public-url {self.public_url} is not a plain web address",
-                "write it like https://match.example.org",
+                f"{self.public_url} is not a plain web address",
+                Remedy("write it like https://match.example.org", "public_url"),
             )
         for proxy in self.trusted_proxy or ():
             try:
                 ipaddress.ip_network(proxy)
             except ValueError:
                 raise InvalidValue(
-                    f"--trusted-proxy {proxy} is not an IP address or network",
-                    "write it like 127.0.0.1 or 10.0.0.0/24",
+                    f"{proxy} is not an IP address or network",
+                    Remedy("write it like 127.0.0.1 or 10.0.0.0/24", "trusted_proxy"),
                 ) from None
 
     @property
@@ -79,24 +88,25 @@ class Listener:
         host = f"[{self.host}]" if ":" in self.host else self.host
         return f"{'https' if self.tls_cert else 'http'}://{host}:{port}"
 
-    def warning(self) -> str | None:
+    def warning(self) -> InvalidValue | None:
         """Say why links will not reach a phone, or not safely, if that is so."""
         from textkin.client.http import is_local
 
         address = self.public_url or self.local_url(self.port)
         if is_local(address):
-            return (
-                "Links from this server open only on this computer, and cannot reach a phone: "
-                "for that, serve it over HTTPS and give --public-url (see docs/server.md)."
+            return InvalidValue(
+                "Links from this server open only on this computer, and cannot reach a phone",
+                Remedy("for that, serve it over HTTPS and give its public address", "public_url"),
             )
         if urlsplit(address).scheme == "http":
-            return (
+            return InvalidValue(
                 "Links from this server use plain HTTP, so others on the network could alter the "
-                "page that reads people's messages: serve it over HTTPS (see docs/server.md)."
+                "page that reads people's messages",
+                "serve it over HTTPS (see docs/server.md)",
             )
         if not self.public_url:
-            return (
-                "Links will name the address that the inviter used, which a phone may not reach: "
-                "give --public-url."
+            return InvalidValue(
+                "Links will name the address that the inviter used, which a phone may not reach",
+                Remedy("give its public address", "public_url"),
             )
         return None

@@ -40,7 +40,7 @@ envelopes = Table(
     Column("body", LargeBinary),
 )
 
-# Only an account without a vocabulary expires. `batch` is the last one that it took part in.
+# Each use puts off the time when an account `expires`. `batch` is the last that it was in.
 accounts = Table(
     "accounts",
     metadata,

@@ -19,7 +19,7 @@ from uvicorn.config import STARTUP_FAILURE
 from uvicorn.server import HANDLED_SIGNALS
 from uvicorn.supervisors import Multiprocess
 
-from textkin.errors import InvalidValue, TextkinError
+from textkin.errors import InvalidValue, Remedy, TextkinError
 from textkin.server.settings import Listener
 
 if TYPE_CHECKING:
@@ -44,12 +44,19 @@ def listen(listener: Listener) -> socket.socket:
         _check_certificate(listener)
     family = socket.AF_INET6 if ":" in listener.host else socket.AF_INET
     try:
-        bound = socket.create_server((listener.host, listener.port), family=family, backlog=2048)
-    except OSError as error:
-        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such address"
+        bound = socket.create_server(
+            (listener.host, listener.port),
+            family=family,
+            backlog=2048,
+            dualstack_ipv6=family == socket.AF_INET6,
+        )
+    except (OSError, ValueError) as error:
+        number = getattr(error, "errno", None) or 0
+        cause = os.strerror(number) if number > 0 else "no such address"
         raise InvalidValue(
             f"Cannot listen on port {listener.port} of {listener.host} ({cause})",
-            "choose another --port or --host",
+            Remedy("choose another port", "port"),
+            Remedy("another address", "host"),
         ) from None
     # asyncio turns off Nagle's delay only on sockets that say they are TCP.
     return socket.socket(family, socket.SOCK_STREAM, socket.IPPROTO_TCP, bound.detach())
@@ -119,7 +126,8 @@ def _check_certificate(listener: Listener) -> None:
     except OSError as error:
         raise InvalidValue(
             f"{listener.tls_cert} and its key cannot be used ({error.strerror})",
-            "give a PEM certificate as --tls-cert and its unencrypted key as --tls-key",
+            Remedy("give a PEM certificate", "tls_cert"),
+            Remedy("its unencrypted key", "tls_key"),
         ) from None
 
 

@@ -1,1 +1,1 @@
-"""The phone page: its markup, style and scripts, and the Python that its worker runs."""
+"""The browser app: its markup, style and scripts, and the Python that its workers run."""

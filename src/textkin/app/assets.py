@@ -1,112 +1,115 @@
-"""The files that make up the page, as a server hands them out.
+"""The files of the browser app, as any file host or textkin's server hands them out.
 
-They come in two folders, each named by the hash of its content: the large runtime, and the
-page with textkin's own Python. An upgrade of textkin leaves the runtime in phones' caches.
+All but the front page and the service worker are in two folders, each named by the hash of its
+content, so no visit can mix two versions. An upgrade of textkin leaves the large runtime in
+phones' caches. Large files are gzipped beforehand, as a plain host compresses nothing.
 """
 
-import gzip
 import hashlib
-import io
-import zipfile
+import html
+import json
 from dataclasses import dataclass
-from functools import cache, cached_property
-from importlib.metadata import distribution
+from functools import cache
 from pathlib import Path
 from string import Template
 
+from textkin.app import packs
+from textkin.app.packs import RUNTIME, Files
 from textkin.errors import TextkinError
 
-_WEB = Path(__file__).parent
-_BROWSER_PACKAGES = ("messages", "words", "wmd", "match", "client", "app")
-# Python's `mimetypes` asks the Windows registry, which may call a script plain text.
-_MEDIA_TYPES = {
-    ".css": "text/css",
-    ".html": "text/html",
-    ".js": "text/javascript",
-    ".json": "application/json",
-    ".mjs": "text/javascript",
-    ".svg": "image/svg+xml",
-    ".txt": "text/plain",
-    ".wasm": "application/wasm",
-    ".zip": "application/zip",
-}
+FRONT_PAGE = "index.html"
+
+_HERE = Path(__file__).parent
+_STATIC = _HERE / "static"
+_AS_THEY_ARE = (".mjs", ".json", ".zip")
+_INLINED = ("match/screens.html", "exporting.html")
 
 
 class MissingRuntime(TextkinError):
-    """textkin runs from a checkout that was never installed, so Pyodide was never fetched."""
+    """textkin was installed where the app's runtime could not be fetched, or never installed."""
 
 
 @dataclass(frozen=True)
-class Asset:
-    """One file of the page."""
+class Site:
+    """The app's `files` by path, and the content security `policy` that its page states."""
 
-    content: bytes
-    media_type: str
-
-    @cached_property
-    def digest(self) -> str:
-        """A short hash of the content."""
-        return _digest(self.content)
-
-    @cached_property
-    def gzipped(self) -> bytes:
-        """The content, compressed on first use."""
-        return gzip.compress(self.content, compresslevel=6, mtime=0)
+    files: Files
+    policy: str
 
 
-@cache
-def front_page() -> Asset:
-    """Return the page's markup, which names the two folders."""
-    page, runtime = (f"assets/{digest}" for digest in _folders())
-    markup = Template((_WEB / "index.html").read_text(encoding="utf-8"))
-    return Asset(markup.substitute(page=page, runtime=runtime).encode(), _MEDIA_TYPES[".html"])
-
-
-def find_asset(digest: str, name: str) -> Asset | None:
-    """Return the file `name` of the folder with this hash, if there is one."""
-    return _folders().get(digest, {}).get(name)
-
-
-@cache
-def _folders() -> dict[str, dict[str, Asset]]:
-    if not (_WEB / "runtime").is_dir():
+def require_runtime() -> None:
+    """Raise `MissingRuntime` unless the app can be built."""
+    if not (RUNTIME / "sample.txt").is_file():
         raise MissingRuntime(
-            "The phone page is not built", 'run "pip install -e ." in the checkout'
+            "The browser app's runtime was not fetched when textkin was installed",
+            'run "pip install ." again in your textkin checkout, where npm and pip can download '
+            "(add -v to see what fails)",
         )
-    page = {
-        **_read_folder(_WEB / "static"),
-        "python.zip": Asset(_python_archive(), _MEDIA_TYPES[".zip"]),
-    }
-    return {
-        _digest(repr([(name, asset.digest) for name, asset in folder.items()]).encode()): folder
-        for folder in (page, _read_folder(_WEB / "runtime"))
-    }
 
 
-def _read_folder(folder: Path) -> dict[str, Asset]:
-    return {
-        path.name: Asset(path.read_bytes(), _MEDIA_TYPES[path.suffix])
-        for path in sorted(folder.iterdir())
-        if path.suffix in _MEDIA_TYPES
-    }
+def build_site(relay: str = "") -> Site:
+    """Return the app. It invites through `relay`: an address, "." for its own, or "" for none."""
+    require_runtime()
+    (page, page_files), (runtime, runtime_files) = _page_folder(), _runtime_folder()
+    policy = _policy()
+    inlined = {Path(name).stem: _text(_STATIC / name) for name in _INLINED}
+    markup = Template(_text(_HERE / FRONT_PAGE)).substitute(
+        inlined, page=page, runtime=runtime, policy=policy, relay=html.escape(relay)
+    )
+    files = {**page_files, **runtime_files}
+    version = json.dumps({"markup": markup, "files": [*files]})
+    manifest = Template(_text(_HERE / "manifest.json")).substitute(page=page)
+    files["manifest.json"] = manifest.encode()
+    files["service-worker.js"] = (
+        f"const VERSION = {version};\n\n{_text(_HERE / 'service-worker.js')}".encode()
+    )
+    files[FRONT_PAGE] = markup.encode()
+    return Site(files, policy)
 
 
-def _python_archive() -> bytes:
-    """Zip the source that the worker imports: these very modules, and segno with its licence."""
-    package = _WEB.parent
-    own = [*package.glob("*.py")]
-    own += [path for name in _BROWSER_PACKAGES for path in (package / name).rglob("*.py")]
-    members = {path.relative_to(package.parent).as_posix(): path for path in own}
-    segno = distribution("segno")
-    borrowed = [*Path(str(segno.locate_file("segno"))).glob("*.py")]
-    borrowed += [Path(file.locate()) for file in segno.files or () if file.name == "LICENSE"]
-    members |= {f"segno/{path.name}": path for path in borrowed}
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name in sorted(members):
-            archive.writestr(zipfile.ZipInfo(name), members[name].read_bytes())
-    return buffer.getvalue()
-
-
-def _digest(content: bytes) -> str:
+def digest(content: bytes) -> str:
+    """Return a short hash."""
     return hashlib.sha256(content).hexdigest()[:16]
+
+
+def _policy() -> str:
+    """Allow no other origin. The frame that shows a report inherits this, and so needs hashes."""
+    script = style = ""
+    return (
+        f"default-src 'none'; script-src 'self' 'wasm-unsafe-eval' {script}; "
+        f"style-src 'self' {style}; img-src 'self' blob: data:; connect-src 'self'; "
+        "worker-src 'self' blob:; frame-src blob:; manifest-src 'self'; base-uri 'none'; "
+        "form-action 'none'"
+    )
+
+
+@cache
+def _page_folder() -> tuple[str, Files]:
+    paths = {path.relative_to(_STATIC).as_posix(): path for path in _STATIC.rglob("*.*")}
+    files = {name: path.read_bytes() for name, path in paths.items() if name not in _INLINED}
+    files["sample.txt"] = (RUNTIME / "sample.txt").read_bytes()
+    files["textkin.bin"] = packs.packed(packs.own_source())
+    return _named_by_content(files)
+
+
+@cache
+def _runtime_folder() -> tuple[str, Files]:
+    files = {p.name: p.read_bytes() for p in RUNTIME.iterdir() if p.suffix in _AS_THEY_ARE}
+    files["pyodide.bin"] = packs.compressed((RUNTIME / "pyodide.asm.wasm").read_bytes())
+    files["numpy.bin"] = packs.packed(packs.wheel("numpy"))
+    files["msgpack.bin"] = packs.packed(packs.wheel("msgpack"))
+    files["words.bin"] = packs.packed(packs.table_heads())
+    files["templates.bin"] = packs.packed(packs.installed("jinja2", "markupsafe"))
+    files["qr.bin"] = packs.packed(packs.installed("segno"))
+    files |= {f"languages/{code}.bin": table for code, table in packs.tables().items()}
+    return _named_by_content(files)
+
+
+def _named_by_content(files: Files) -> tuple[str, Files]:
+    names = sorted(files)
+    folder = "assets/" + digest(repr([(name, digest(files[name])) for name in names]).encode())
+    return folder, {f"{folder}/{name}": files[name] for name in names}
+
+
+def _text(path: Path) -> str:
+    return path.read_text(encoding="utf-8")

@@ -1,82 +1,78 @@
-"""Join the worker's JavaScript to a `Session`: requests, libsodium, and calls as JSON."""
+"""Join the worker's JavaScript to a `Visit`: calls and answers as JSON, and language tables."""
 
+import gc
 import json
+import time
 from collections.abc import Callable
+from importlib import invalidate_caches
+from operator import attrgetter
+from pathlib import Path
 from typing import Any
 
-from pyodide.ffi import to_js
-
-from textkin.app.session import Session, Tell
-from textkin.client import Client
-from textkin.client.http import Response
+from textkin.app.chat import TooLarge, questions
+from textkin.app.visit import Visit
 from textkin.errors import TextkinError
-from textkin.match.sodium import Sodium
+
+_PROGRESS_SECONDS = 0.1
 
 
-class BrowserSodium(Sodium):
-    """`Sodium` through sodium.js, which takes an operation's name and its inputs."""
-
-    def __init__(self, operate: Callable[..., Any]) -> None:
-        self._operate = operate
-
-    def multiply_base(self, scalars: bytes) -> bytes:
-        """Multiply the base point by each scalar."""
-        return self._run("multiply_base", scalars)
-
-    def multiply(self, scalars: bytes, points: bytes) -> bytes:
-        """Multiply each point by its scalar."""
-        return self._run("multiply", scalars, points)
-
-    def accumulate(self, points: bytes) -> bytes:
-        """Return the running sums."""
-        return self._run("accumulate", points)
-
-    def encrypt(self, message: bytes, header: bytes, nonce: bytes, key: bytes) -> bytes:
-        """Return the ciphertext followed by its tag."""
-        return self._run("encrypt", message, header, nonce, key)
-
-    def decrypt(self, ciphertext: bytes, header: bytes, nonce: bytes, key: bytes) -> bytes:
-        """Return the message."""
-        return self._run("decrypt", ciphertext, header, nonce, key)
-
-    def _run(self, operation: str, *inputs: bytes) -> bytes:
-        return bytes(self._operate(operation, *map(to_js, inputs)).to_bytes())
+class NotDownloaded(TextkinError):
+    """A language's table of word rates is neither kept on this device nor within reach."""
 
 
-def connect(
-    address: str,
-    request: Callable[..., Any],
-    sleep: Callable[[float], None],
-    operate: Callable[..., Any],
-    post: Callable[[str], None],
-) -> Callable[[int, str, str], None]:
-    """Return the function that runs a numbered call from the page and posts its outcome."""
+class Bridge:
+    """Runs the page's numbered calls, and posts their progress and outcomes."""
 
-    def tell(event: str, value: object) -> None:
-        post(json.dumps({"event": event, "value": value}))
+    def __init__(self, post: Callable[[str], None], download: Callable[[str], Any]) -> None:
+        self._post = post
+        self._download = download
+        self._visit = Visit(self._progress, self._whole_table)
+        self._call = 0
+        self._told = ("", 0.0)
+        # Messages make millions of objects and no cycles, so frequent collections only cost time.
+        gc.set_threshold(200_000)
 
-    client = Client(address, send=_sender(request, tell), sleep=sleep)
-    session = Session(client, BrowserSodium(operate), tell)
+    def use_sodium(self, operate: Callable[..., Any]) -> None:
+        """Take libsodium.js, which only a match loads."""
+        self._visit.operate = operate
 
-    def answer(call: int, method: str, options: str) -> None:
+    def answer(self, call: int, method: str, options: str) -> None:
+        """Run a method of the visit, such as ``read`` or ``match.start``."""
+        invalidate_caches()  # Packs may have come since the last call.
+        self._call = call
         try:
-            outcome = {"value": getattr(session, method)(**json.loads(options))}
+            name = "take" if method == "match.take" else method
+            self._tell(value=attrgetter(name)(self._visit)(**json.loads(options)))
+        except MemoryError:
+            self._tell(fatal=True, error=_described(TooLarge()))
         except TextkinError as error:
-            outcome = {"error": {"kind": type(error).__name__, "message": str(error)}}
-        post(json.dumps({"id": call, **outcome}))
+            self._tell(error=_described(error))
 
-    return answer
+    def _tell(self, **outcome: object) -> None:
+        self._post(json.dumps({"id": self._call, **outcome}, allow_nan=False))
+
+    def _progress(self, stage: str, done: int, total: int | None) -> None:
+        last_stage, then = self._told
+        if stage != last_stage or time.monotonic() > then + _PROGRESS_SECONDS:
+            self._told = stage, time.monotonic()
+            self._tell(progress={"stage": stage, "share": done / total if total else None})
+
+    def _whole_table(self, language: str) -> Path:
+        path = Path(f"/packs/{language}.msgpack.gz")
+        if not path.exists():
+            if (table := self._download(language)) is None:
+                raise NotDownloaded(
+                    "The word list for this chat's language is not on this device yet",
+                    "go online once and try again",
+                )
+            path.write_bytes(table.to_bytes())
+        return path
 
 
-def _sender(request: Callable[..., Any], tell: Tell) -> Callable[..., Response]:
-    def send(
-        method: str, url: str, headers: dict[str, str], body: bytes | None, timeout: float
-    ) -> Response:
-        answer = request(method, url, to_js([*headers.items()]), to_js(body), timeout)
-        tell("connected", answer is not None)
-        if answer is None:
-            raise ConnectionError("no answer")
-        status, content, retry_after = answer
-        return Response(status, content.to_bytes(), retry_after)
-
-    return send
+def _described(error: TextkinError) -> dict[str, Any]:
+    return {
+        "kind": type(error).__name__,
+        "message": error.sentence(lambda _: None),
+        "settings": [remedy.setting for remedy in error.remedies if remedy.setting],
+        "questions": questions([error]),
+    }

@@ -1,25 +1,31 @@
-"""Serve the phone page and everything that it loads."""
+"""Serve the browser app, with this server as its relay."""
 
 import re
-from contextlib import suppress
+from functools import cache
+from pathlib import PurePosixPath
 
 from fastapi import FastAPI, HTTPException, Request, Response
 
-from textkin.app.assets import Asset, MissingRuntime, find_asset, front_page
+from textkin.app.assets import FRONT_PAGE, MissingRuntime, Site, build_site, digest
+from textkin.app.packs import compressed
 
 FOR_GOOD = "public, max-age=31536000, immutable"
-CONTENT_SECURITY_POLICY = (
-    "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; img-src 'self'; "
-    "connect-src 'self'; worker-src 'self'; base-uri 'none'; form-action 'none'; "
-    "frame-ancestors 'none'"
-)
-# On every asset, since a worker obeys the policy of its own script and not that of the page.
+
 _HEADERS = {
-    "Content-Security-Policy": CONTENT_SECURITY_POLICY,
     "Cross-Origin-Embedder-Policy": "require-corp",
     "Cross-Origin-Opener-Policy": "same-origin",
     "Cross-Origin-Resource-Policy": "same-origin",
     "Vary": "Accept-Encoding",
+}
+# Python's `mimetypes` asks the Windows registry, which may call a script plain text.
+_TEXT_TYPES = {
+    ".css": "text/css",
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".json": "application/json",
+    ".mjs": "text/javascript",
+    ".svg": "image/svg+xml",
+    ".txt": "text/plain",
 }
 _GZIP = re.compile(r"\bgzip\b(?!\s*;\s*q=0(\.0*)?\s*(,|$))", re.IGNORECASE)
 
@@ -30,28 +36,46 @@ def takes_gzip(request: Request) -> bool:
 
 
 def add_page(app: FastAPI) -> None:
-    """Add the page at ``/``, and its assets under addresses that change with their content."""
+    """Add the app at ``/``, and its assets under addresses that change with their content."""
 
-    @app.api_route("/", methods=["GET", "HEAD"], include_in_schema=False)
-    def page(request: Request) -> Response:
+    def respond(request: Request) -> Response:
+        name = request.url.path.removeprefix(request.scope["root_path"]).lstrip("/") or FRONT_PAGE
         try:
-            return _respond(request, front_page(), caching="no-cache")
+            if name not in _site().files:
+                raise HTTPException(404)
         except MissingRuntime as error:
             return Response(str(error), 503, media_type="text/plain")
+        return _respond(request, name)
 
-    @app.get("/assets/{digest}/{name}", include_in_schema=False)
-    def asset(request: Request, digest: str, name: str) -> Response:
-        with suppress(MissingRuntime):
-            if found := find_asset(digest, name):
-                return _respond(request, found, caching=FOR_GOOD)
-        raise HTTPException(404)
+    for path in ("/", "/manifest.json", "/service-worker.js", "/assets/{name:path}"):
+        app.add_api_route(path, respond, methods=["GET", "HEAD"], include_in_schema=False)
 
 
-def _respond(request: Request, asset: Asset, *, caching: str) -> Response:
-    headers = {**_HEADERS, "Cache-Control": caching, "ETag": f'W/"{asset.digest}"'}
-    if asset.digest in request.headers.get("If-None-Match", ""):
+@cache
+def _site() -> Site:
+    return build_site(relay=".")
+
+
+@cache
+def _prepared(name: str, gzipped: bool) -> tuple[bytes, str]:
+    content = _site().files[name]
+    return compressed(content) if gzipped else content, digest(content)
+
+
+def _respond(request: Request, name: str) -> Response:
+    path = PurePosixPath(name)
+    gzipped = path.suffix in _TEXT_TYPES and takes_gzip(request)
+    content, tag = _prepared(name, gzipped)
+    # A worker obeys its own script's policy. Those of a match hold no message, and reach any relay.
+    policy = f"{_site().policy}; frame-ancestors 'self'"
+    if path.parent.name == "match":
+        policy = policy.replace("connect-src 'self'", "connect-src *")
+    caching = FOR_GOOD if name.startswith("assets/") else "no-cache"
+    headers = {"Content-Security-Policy": policy, "Cache-Control": caching, "ETag": f'W/"{tag}"'}
+    headers |= _HEADERS
+    if tag in request.headers.get("If-None-Match", ""):
         return Response(status_code=304, headers=headers)
-    if takes_gzip(request):
+    if gzipped:
         headers["Content-Encoding"] = "gzip"
-        return Response(asset.gzipped, headers=headers, media_type=asset.media_type)
-    return Response(asset.content, headers=headers, media_type=asset.media_type)
+    other = "image/png" if path.suffix == ".png" else "application/octet-stream"
+    return Response(content, headers=headers, media_type=_TEXT_TYPES.get(path.suffix, other))

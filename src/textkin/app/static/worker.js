@@ -1,65 +1,119 @@
-// Starts Python, and passes the page's calls to textkin.app.session.Session, one at a time.
+// Starts Python, and passes it the page's calls one at a time.
 
-import { loadSodium } from "./sodium.js";
+import { mount, unmount } from "./files.js";
 
-const EXPORTS = "/exports";
+const NOT_DOWNLOADED = {
+  kind: "NotDownloaded",
+  message: "Part of textkin could not be downloaded. Check your connection and try again, or reload the page.",
+};
+const BLOCK = 512;
+
+class NotDownloaded extends Error {}
+
+const download = fetch.bind(self);
+const packs = new Map();
 let started;
+let queue = Promise.resolve();
 
-// When its WebAssembly fails to download or compile, Pyodide logs the error and waits for ever.
-const { warn } = console;
-console.warn = (...said) => (said[0] instanceof Error ? reportError(said[0]) : warn(...said));
+function notDownloaded() {
+  throw new NotDownloaded();
+}
 
-// The Python client blocks, which a worker may do. Undefined means that no answer came.
-function request(method, url, headers, body, seconds) {
+async function gunzipped(address) {
+  const response = await download(address).catch(notDownloaded);
+  if (!response.ok) notDownloaded();
+  const stream = response.body.pipeThrough(new DecompressionStream("gzip"));
+  return new Response(stream, { headers: { "Content-Type": "application/wasm" } });
+}
+
+function untar(system, folder, bytes) {
+  const text = (at, length) => new TextDecoder().decode(bytes.subarray(at, at + length)).split("\0")[0];
+  for (let at = 0; bytes[at]; ) {
+    const path = [folder, text(at + 345, 155), text(at, 100)].filter(Boolean).join("/");
+    const size = parseInt(text(at + 124, 12), 8);
+    system.mkdirTree(path.slice(0, path.lastIndexOf("/")));
+    system.writeFile(path, bytes.subarray(at + BLOCK, at + BLOCK + size), { canOwn: true });
+    at += BLOCK * (1 + Math.ceil(size / BLOCK));
+  }
+}
+
+async function install(address, python) {
+  const bytes = await (await gunzipped(address)).arrayBuffer().catch(notDownloaded);
+  untar((await python).FS, "/packs", new Uint8Array(bytes));
+}
+
+function pack(address, python) {
+  if (!packs.has(address)) {
+    packs.set(address, install(address, python));
+    packs.get(address).catch(() => packs.delete(address));
+  }
+  return packs.get(address);
+}
+
+// Python blocks while it waits for a language's table, which a worker may do.
+function table(address) {
   const exchange = new XMLHttpRequest();
-  exchange.open(method, url, false);
+  exchange.open("GET", address, false);
   exchange.responseType = "arraybuffer";
-  exchange.timeout = seconds * 1000;
-  for (const [name, value] of headers) exchange.setRequestHeader(name, value);
   try {
-    exchange.send(body);
+    exchange.send();
   } catch {
     return undefined;
   }
-  return [exchange.status, exchange.response, exchange.getResponseHeader("Retry-After") ?? ""];
+  return exchange.status === 200 ? exchange.response : undefined;
 }
 
-// Python's own sleep would spin the processor.
-function sleep(seconds) {
-  const { buffer } = new WebAssembly.Memory({ initial: 1, maximum: 1, shared: true });
-  Atomics.wait(new Int32Array(buffer), 0, 0, seconds * 1000);
-}
-
-async function start(address, runtime) {
-  const [python, sodium, source] = await Promise.all([
-    import(`${runtime}pyodide.mjs`).then(({ loadPyodide }) => loadPyodide({ indexURL: runtime })),
-    loadSodium(`${runtime}libsodium-wrappers.mjs`),
-    fetch("python.zip").then((response) => response.arrayBuffer()),
-  ]);
-  python.unpackArchive(source, "zip");
-  python.FS.mkdir(EXPORTS);
-  const tell = (json) => postMessage(JSON.parse(json));
-  const { connect } = python.pyimport("textkin.app.bridge");
-  return { files: python.FS, answer: connect(address, request, sleep, sodium, tell) };
-}
-
-// Mounted files are read in slices, so a zip full of videos never has to fit in memory.
-function mount(system, files) {
-  const blobs = files.map((data, at) => {
-    const repeated = files.findIndex(({ name }) => name === data.name) < at;
-    return { data, name: repeated ? `${at + 1}/${data.name}` : data.name };
+function loadPython(runtime) {
+  return new Promise((resolve, reject) => {
+    // Pyodide asks for its WebAssembly unpacked, and on a failure logs it and waits for ever.
+    self.fetch = async (address) => {
+      const wasm = String(address).endsWith(".wasm");
+      const response = await (wasm ? gunzipped(`${runtime}pyodide.bin`) : download(address)).catch(() => {});
+      if (!response?.ok) reject(new NotDownloaded());
+      return response;
+    };
+    console.warn = (said) => said instanceof Error && reject(said);
+    Promise.all([import(`${runtime}pyodide.mjs`), import(`${runtime}pyodide.asm.mjs`)])
+      .catch(notDownloaded)
+      .then(([{ loadPyodide }, { default: createPyodideModule }]) =>
+        loadPyodide({ indexURL: runtime, createPyodideModule, env: { PYTHONPATH: "/packs" } }))
+      .then(resolve, reject);
   });
-  system.mount(system.filesystems.WORKERFS, { blobs }, EXPORTS);
-  return { folder: EXPORTS, paths: blobs.map(({ name }) => name) };
 }
 
-onmessage = async ({ data: { id, method, options, files, address, runtime } }) => {
-  try {
-    const python = await (started ??= start(address, runtime));
-    if (!files) return python.answer(id, method, JSON.stringify(options));
-    python.answer(id, method, JSON.stringify(mount(python.files, files)));
-    python.files.unmount(EXPORTS);
-  } catch (error) {
-    reportError(error);
-  }
+function start(runtime) {
+  const python = loadPython(runtime);
+  const bridge = Promise.all([python, pack(new URL("textkin.bin", import.meta.url).href, python)]).then(([loaded]) => {
+    loaded.runPython("import importlib; importlib.invalidate_caches()");
+    const { Bridge } = loaded.pyimport("textkin.app.bridge");
+    return Bridge((json) => postMessage(JSON.parse(json)), (code) => table(`${runtime}languages/${code}.bin`));
+  });
+  bridge.catch(() => {});
+  return { python, bridge };
+}
+
+let sodium;
+async function withSodium(runtime, bridge) {
+  const load = ({ loadSodium }) => loadSodium(`${runtime}libsodium-wrappers.mjs`);
+  sodium ??= import("./match/sodium.js").then(load).catch(notDownloaded).then(async (operate) => (await bridge).use_sodium(operate));
+  await sodium;
+}
+
+async function answer({ id, method, options, needs, files, runtime }) {
+  started ??= start(runtime);
+  const matching = method.startsWith("match.");
+  const wanted = matching ? [...needs, "numpy", "msgpack", "sodium"] : needs;
+  const loading = wanted.map((name) =>
+    name === "sodium" ? withSodium(runtime, started.bridge) : pack(`${runtime}${name}.bin`, started.python));
+  const [python, bridge] = await Promise.all([started.python, started.bridge, ...loading]);
+  bridge.answer(id, method, JSON.stringify({ ...options, ...(files && mount(python.FS, files)) }));
+  if (files) unmount(python.FS);
+}
+
+onmessage = ({ data }) => {
+  queue = queue.then(() => answer(data)).catch((error) => {
+    const missing = error instanceof NotDownloaded;
+    if (!missing) console.error(error);
+    postMessage({ id: data.id, fatal: true, error: missing ? NOT_DOWNLOADED : undefined });
+  });
 };

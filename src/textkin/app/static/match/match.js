@@ -1,0 +1,6 @@
+// The steps of a match.
+
+import { withOwn } from "../chat.js";
+
+export const open = () => withOwn(() => {});
+export function resume() {}

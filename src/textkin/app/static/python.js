@@ -1,0 +1,68 @@
+// The page's end of the worker: each method of textkin.app.visit.Visit becomes a promise.
+
+import { offlineReady } from "./offline.js";
+
+export class Refusal extends Error {
+  constructor({ kind, message, ...details }) {
+    super(message);
+    Object.assign(this, { kind }, details);
+  }
+}
+
+const CANCELLED = { kind: "Cancelled", message: "Cancelled." };
+const STOPPED = {
+  kind: "Stopped",
+  message: "textkin stopped unexpectedly. Try again, with a shorter chat if this one is very long. "
+    + "If it keeps happening, update your browser.",
+};
+
+const runtime = new URL(document.documentElement.dataset.runtime, location.href).href;
+const waiting = new Map();
+const restartListeners = [];
+let worker = null;
+let calls = 0;
+
+// A worker made from a blob inherits the page's policy, so it can reach no other site on any host.
+const source = URL.createObjectURL(
+  new Blob([`import ${JSON.stringify(new URL("worker.js", import.meta.url))};`], { type: "text/javascript" }),
+);
+
+function start() {
+  const started = new Worker(source, { type: "module" });
+  started.onerror = (event) => {
+    event.preventDefault();
+    if (worker === started) restart(STOPPED);
+  };
+  started.onmessage = ({ data: { id, progress, value, error, fatal } }) => {
+    const caller = waiting.get(id);
+    if (!caller) return;
+    if (progress) return caller.onProgress?.(progress);
+    if (fatal) return restart(error ?? STOPPED);
+    waiting.delete(id);
+    if (error) caller.reject(new Refusal(error));
+    else caller.resolve(value);
+  };
+  return started;
+}
+
+/** Run a method in Python, once the packs that it `needs` are there and `files` are mounted. */
+export function call(method, options = {}, { needs = [], files, onProgress } = {}) {
+  const id = ++calls;
+  offlineReady.then(() => {
+    if (waiting.has(id)) (worker ??= start()).postMessage({ id, method, options, needs, files, runtime });
+  });
+  return new Promise((resolve, reject) => waiting.set(id, { resolve, reject, onProgress }));
+}
+
+/** End the worker and all that it holds. Nothing gentler stops Python without shared memory. */
+export function restart(reason = CANCELLED) {
+  worker?.terminate();
+  worker = null;
+  for (const { reject } of waiting.values()) reject(new Refusal(reason));
+  waiting.clear();
+  for (const listener of restartListeners) listener();
+}
+
+export function onRestart(listener) {
+  restartListeners.push(listener);
+}

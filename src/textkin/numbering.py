@@ -18,6 +18,8 @@ class Numbering(defaultdict[Key, int]):
     def __init__(self) -> None:
         super().__init__(count().__next__)
 
-    def of(self, keys: Iterable[Key]) -> Array:
+    def number(self, keys: Iterable[Key]) -> Array:
         """Return the number of each key."""
         return np.fromiter(map(self.__getitem__, keys), np.int32)
+
+    of = number

@@ -1,40 +1,35 @@
-"""From messages to a model and the senders who can be scored with it."""
+"""The senders of an input who can be scored by one method."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
 
-import numpy as np
-
-from textkin.affinity.corpus import MIN_WORDS, language_of
-from textkin.affinity.methods import Described, describe
-from textkin.affinity.model import Model, kept_messages
+from textkin.affinity import uncertainty
+from textkin.affinity.corpus import BLOCKS, Corpus
+from textkin.affinity.methods import method_class
+from textkin.affinity.methods.described import Described
+from textkin.affinity.model import Model
 from textkin.affinity.recipe import Method, Recipe
-from textkin.arrays import Array
 from textkin.errors import InvalidValue, TooLittleText
 from textkin.messages.message import Message
 from textkin.progress import Progress, silent
-from textkin.words import profile
-from textkin.words.counting import count
 from textkin.words.counts import Counts
-from textkin.words.lexicon import PUBLIC_SENDERS
+
+if TYPE_CHECKING:
+    from textkin.style.background import Background
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Cohort:
-    """The senders of an input, counted and ready for one method.
+    """The `senders` of a corpus who wrote what a method `needs`, in order of appearance.
 
-    `counts` holds those with enough text. `messages` and `words` cover everyone, and
-    `too_little` names the others, who have fewer than `min_words` words that the method can use.
+    `messages` and `words` cover everyone, and `too_little` names the others.
     """
 
-    counts: Counts
-    model: Model
+    corpus: Corpus
     method: Method
-    messages: Mapping[str, int]
-    words: Mapping[str, int]
-    too_little: Sequence[str]
-    min_words: int
+    senders: Sequence[str]
 
     @classmethod
     def of(
@@ -44,87 +39,93 @@ class Cohort:
         *,
         method: Method = "wmd",
         model: Model | None = None,
+        background: "Background | None" = None,
+        blocks: int = BLOCKS,
         workers: int | None = None,
         scheduler: str | None = None,
         progress: Progress = silent,
     ) -> "Cohort":
-        """Count a stream of messages and, unless a model is given, fit one on them.
+        """Read messages for a method, with a given model of words or one fitted on them.
 
-        With no model, the match method takes the stock lexicon, as a server does.
+        `background` takes the place of style's stock one. With `blocks` at 1, counts take half
+        the memory, and say nothing of chance.
         """
-        recipe = recipe or Recipe()
-        if method != "wmd" and (recipe.k is not None or recipe.vectors is not None):
+        recipe, kind = recipe or Recipe(), method_class(method)
+        if not kind.has_signatures and (recipe.k is not None or recipe.vectors is not None):
             raise InvalidValue(
                 f"The {method} method uses neither k nor vectors", "leave them out, or choose wmd"
             )
-        if model is not None:
-            model = model.using(recipe)
-            recipe = model.recipe
-        sent: Counter[str] = Counter()
-        if recipe.filters:  # Those who lose every message to the filter are still named.
-            messages = list(messages)
-            sent.update(message.sender for message in messages)
-        kept = kept_messages(messages, recipe)
-        counts = count(kept, workers=workers, scheduler=scheduler, progress=progress)
-        if model is None and method == "match" and counts.matrix.nnz:
-            model = Model.stock(recipe.language or language_of(counts)).using(recipe)
-        elif model is None:
-            model = replace(Model.from_counts(counts, kept, recipe, progress), has_senders=True)
-        scored = counts.select(np.flatnonzero(_enough(counts, model, method)))
-        words = dict.fromkeys(sent, 0) | dict(
-            zip(counts.senders, counts.totals.tolist(), strict=True)
-        )
-        have_enough = set(scored.senders)
-        return cls(
-            counts=scored,
-            model=model,
-            method=method,
-            messages=dict(sent) or dict(zip(counts.senders, counts.messages.tolist(), strict=True)),
-            words=words,
-            too_little=[sender for sender in words if sender not in have_enough],
-            min_words=profile.MIN_WORDS if method == "match" else MIN_WORDS,
-        )
+        source = list(messages) if kind.reads_texts else messages
+        corpus = Corpus(source, recipe, model, background, blocks, scheduler, progress)
+        return Cohort(corpus, method, kind.enough(corpus))
+
+    def using(self, method: Method) -> "Cohort":
+        """Return the cohort of the same messages for another method; no work is done twice."""
+        return Cohort(self.corpus, method, method_class(method).enough(self.corpus))
+
+    @cached_property
+    def described(self) -> Described:
+        """The senders in the form that the method compares."""
+        return method_class(self.method).from_corpus(self.corpus, self.senders)
 
     @property
-    def senders(self) -> Sequence[str]:
-        """Those with enough text, in order of appearance."""
-        return self.counts.senders
+    def needs(self) -> str:
+        """The least text that the method scores, such as "100 usable words"."""
+        return method_class(self.method).needs
 
-    def describe(self, rows: Sequence[int] | None = None) -> Described:
-        """Prepare all of `senders`, or those at `rows`, for comparison."""
-        return describe(self.method, self.model, self.counts, rows)
+    @property
+    def min_words(self) -> int:
+        """The words that the method needs; 0 if it counts messages."""
+        return method_class(self.method).min_words
+
+    @property
+    def model(self) -> Model:
+        """The model of these messages' words."""
+        return method_class(self.method).model_for(self.corpus)
+
+    @cached_property
+    def counts(self) -> Counts:
+        """The words of `senders`."""
+        return self.corpus.counts_of(self.senders)
+
+    @property
+    def messages(self) -> Mapping[str, int]:
+        """Everyone's number of messages."""
+        return self.corpus.messages
+
+    @cached_property
+    def words(self) -> Mapping[str, int]:
+        """Everyone's number of words."""
+        counts = self.corpus.counts
+        totals = dict(zip(counts.senders, counts.totals.tolist(), strict=True))
+        return dict.fromkeys(self.messages, 0) | totals
+
+    @cached_property
+    def too_little(self) -> Sequence[str]:
+        """Those who get no score."""
+        scored = set(self.senders)
+        return [sender for sender in self.messages if sender not in scored]
+
+    @cached_property
+    def reliability(self) -> float:
+        """The share of the variance between pairs' scores that is not chance; 0 for a couple."""
+        return uncertainty.reliability(self.described)
+
+    @property
+    def is_trusted(self) -> bool:
+        """Whether the ranking of pairs is more signal than noise."""
+        return self.reliability >= uncertainty.TRUSTED
 
     def require_pair(self) -> None:
         """Raise `TooLittleText` unless there are two senders to compare."""
-        if len(self.words) == 1:
+        if len(self.messages) == 1:
             raise TooLittleText(
                 "All these messages are from one sender, so there is nobody to compare with",
                 "give a chat of two or more, or add another person's export",
             )
         if len(self.senders) < 2:
             raise TooLittleText(
-                f"{'Only 1' if self.senders else 'None'} of the {len(self.words):,} senders wrote "
-                f"the {self.min_words} usable words that a score needs",
+                f"{'Only 1' if self.senders else 'None'} of the {len(self.messages):,} senders "
+                f"wrote the {self.needs} that a score needs",
                 "give a longer export, or several",
             )
-
-
-def _enough(counts: Counts, model: Model, method: Method) -> Array:
-    usable = model.usable_words(counts)
-    if method == "match":
-        lexicon = model.lexicon.public()
-        if not lexicon.words:
-            raise TooLittleText(
-                f"A match uses only words that {PUBLIC_SENDERS} of a model's senders share, and "
-                "this model has none",
-                "leave it out, or build it from a larger corpus",
-            )
-        enough = counts.over(lexicon.positions).sum(axis=1) >= profile.MIN_WORDS
-        for row in np.flatnonzero(enough).tolist():
-            enough[row] = profile.in_language_of(counts.bag(row), lexicon)
-        return np.asarray(enough)
-    enough = usable >= MIN_WORDS
-    rows = np.flatnonzero(enough)
-    talkers, best_word = counts.select(rows), model.using(Recipe(k=1))
-    enough[rows] = [bool(words) for words in best_word.characteristic(talkers)]
-    return enough

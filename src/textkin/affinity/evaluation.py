@@ -4,29 +4,31 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from textkin.affinity.cohort import Cohort
-from textkin.affinity.methods import MatchProfiles, describe
-from textkin.affinity.model import Model, kept_messages
+from textkin.affinity.corpus import Corpus
+from textkin.affinity.methods import method_class
+from textkin.affinity.model import Model
 from textkin.affinity.recipe import Method, Recipe
 from textkin.arrays import Array
-from textkin.errors import TooLittleText
+from textkin.errors import Remedy, TooLittleText
 from textkin.messages import Message, in_time_order
 from textkin.progress import Progress, silent
-from textkin.words.counting import count
-from textkin.words.counts import Counts
+from textkin.words.sparse import Sparse
+
+if TYPE_CHECKING:
+    from textkin.style.background import Background
 
 NEIGHBOURS = (1, 3, 5, 7, 9)
 PAPER_SIZES = (10, 50, 100)
-HASHES = 20
 MIN_MESSAGES = 100
 
 
 @dataclass(frozen=True)
-class Score:
+class Accuracy:
     """One method's accuracy, averaged over `by_neighbours`, with its 95% Wilson interval."""
 
     method: str
@@ -41,8 +43,18 @@ class Evaluation:
     """The `result` of the method asked for, among `scores` that include the baselines."""
 
     senders: int
-    result: Score
-    scores: Sequence[Score]
+    result: Accuracy
+    scores: Sequence[Accuracy]
+
+    def csv(self) -> str:
+        """Return the scores as a table."""
+        votes = [f"neighbours_{n}" for n in self.result.by_neighbours]
+        lines = [",".join(["method", "k", "senders", "accuracy", "low", "high", *votes])]
+        for score in self.scores:
+            shares = (score.accuracy, *score.interval, *score.by_neighbours.values())
+            names = [score.method, str(score.k or ""), str(self.senders)]
+            lines.append(",".join([*names, *(f"{share:.4f}" for share in shares)]))
+        return "\n".join(lines) + "\n"
 
 
 def evaluate_labels(
@@ -57,15 +69,15 @@ def evaluate_labels(
 
     The labels play no part in the similarities. wmd is scored at `sizes` and at the model's k.
     """
-    rows = [row for row, sender in enumerate(cohort.senders) if sender in labels]
-    truth = [labels[cohort.senders[row]] for row in rows]
+    senders = _with_signatures(cohort.corpus, [name for name in cohort.senders if name in labels])
+    truth = [labels[sender] for sender in senders]
     if len(truth) < 3 or len(set(truth)) < 2:
         raise TooLittleText(
             "A vote needs 3 labelled senders with enough text and 2 different labels, not "
             f"{len(truth)} and {len(set(truth))}",
             "label more senders, or choose another column",
         )
-    trial = _Trial(cohort, None, rows, workers, progress)
+    trial = _Trial(cohort, cohort.corpus, senders, workers, progress)
     majority = max(Counter(truth).values()) / len(truth)
     return trial.run(lambda scores: neighbour_vote(scores, truth), majority, sizes)
 
@@ -76,6 +88,7 @@ def evaluate_halves(
     *,
     method: Method = "wmd",
     model: Model | None = None,
+    background: "Background | None" = None,
     min_messages: int = MIN_MESSAGES,
     workers: int | None = None,
     progress: Progress = silent,
@@ -85,20 +98,23 @@ def evaluate_halves(
     Unless a model is given, it is fitted on the earlier halves alone.
     """
     recipe = recipe or Recipe()
-    kept = kept_messages(messages, model.using(recipe).recipe if model else recipe)
-    earlier, later = split_halves(kept, min_messages)
+    earlier, later = split_halves(Corpus(messages, recipe, model).kept, min_messages)
     cohort = Cohort.of(
-        earlier, recipe, method=method, model=model, workers=workers, progress=progress
+        earlier, recipe, method=method, model=model, background=background, progress=progress
     )
-    queries = count(later, workers=workers, progress=progress)
-    usable = zip(queries.senders, cohort.model.characteristic(queries), strict=True)
-    places = {sender: row for row, (sender, words) in enumerate(usable) if words}
-    rows = [row for row, sender in enumerate(cohort.senders) if sender in places]
-    if len(rows) < 2:
+    queries = Corpus(later, Recipe(only_language=False), cohort.corpus.model, background, blocks=1)
+    senders = _with_signatures(queries, _with_signatures(cohort.corpus, cohort.senders))
+    if len(senders) < 2:
         raise TooLittleText("Fewer than two senders have enough words in both halves", "give more")
-    queries = queries.select(np.array([places[cohort.senders[row]] for row in rows]))
-    trial = _Trial(cohort, queries, rows, workers, progress)
-    return trial.run(lambda scores: {1: own_half_first(scores)}, 1 / len(rows), ())
+    trial = _Trial(cohort, queries, senders, workers, progress)
+    return trial.run(lambda scores: {1: own_half_first(scores)}, 1 / len(senders), ())
+
+
+def _with_signatures(corpus: Corpus, senders: Sequence[str]) -> list[str]:
+    """Keep those whom the baselines can score too."""
+    chosen = zip(corpus.counts.senders, corpus.model.characteristic(corpus.counts), strict=True)
+    having = {sender for sender, words in chosen if words}
+    return [sender for sender in senders if sender in having]
 
 
 def split_halves(
@@ -123,7 +139,8 @@ def split_halves(
     if len({message.sender for message in earlier}) < 2:
         raise TooLittleText(
             f"Fewer than two senders have {min_messages} different messages",
-            "give a longer export, or lower --min-messages",
+            "give a longer export",
+            Remedy("ask for fewer", "min_messages"),
         )
     return earlier, later
 
@@ -159,63 +176,56 @@ def wilson_interval(share: float, trials: int) -> tuple[float, float]:
 
 @dataclass(frozen=True)
 class _Trial:
-    """Scores a cohort's `rows` among themselves, or `queries` against them, by each method."""
+    """Scores some senders' `queries`, which may be the cohort's own corpus, against the cohort."""
 
     cohort: Cohort
-    queries: Counts | None
-    rows: Sequence[int]
+    queries: Corpus
+    senders: Sequence[str]
     workers: int | None
     progress: Progress
 
     def run(
         self, judge: Callable[[Array], dict[int, float]], majority: float, sizes: Iterable[int]
     ) -> Evaluation:
-        def score(method: str, k: int | None, judged: Sequence[dict[int, float]]) -> Score:
+        def accuracy(method: str, k: int | None, judged: Sequence[dict[int, float]]) -> Accuracy:
             table = {n: float(np.mean([one[n] for one in judged])) for n in judged[0]}
             mean = float(np.mean(list(table.values())))
-            return Score(method, k, mean, wilson_interval(mean, len(self.rows)), table)
+            return Accuracy(method, k, mean, wilson_interval(mean, len(self.senders)), table)
 
-        method, model = self.cohort.method, self.cohort.model
-        size = model.recipe.size
-        scores = [
-            score("wmd", k, [judge(self._compare("wmd", model.using(Recipe(k=k))))])
-            for k in sorted({size, *(sizes if method == "wmd" else ())})
-        ]
-        if method == "match":
-            scores.append(score("match", None, [judge(one) for one in self._matches()]))
-        scores.append(score("profile", None, [judge(self._compare("profile", model))]))
-        scores.append(score("tf-idf", None, [judge(self._tf_idf())]))
-        scores.append(score("majority", None, [dict.fromkeys(scores[0].by_neighbours, majority)]))
+        method, size = self.cohort.method, self.cohort.corpus.recipe.size
+        trials = [("wmd", k) for k in sorted({size, *(sizes if method == "wmd" else ())})]
+        others = [(name, None) for name in dict.fromkeys([method, "profile"]) if name != "wmd"]
+        scores = [accuracy(*one, list(map(judge, self._compare(*one)))) for one in trials + others]
+        scores.append(accuracy("tf-idf", None, [judge(self._tf_idf())]))
+        scores.append(
+            accuracy("majority", None, [dict.fromkeys(scores[0].by_neighbours, majority)])
+        )
         result = next(one for one in scores if one.method == method and one.k in (None, size))
-        return Evaluation(len(self.rows), result, scores)
+        return Evaluation(len(self.senders), result, scores)
 
-    def _compare(self, method: Method, model: Model) -> Array:
-        known = describe(method, model, self.cohort.counts, self.rows)
-        if self.queries is None:
-            return known.similarities(workers=self.workers, progress=self.progress)
-        queries = describe(method, model, self.queries)
-        return queries.similarities(known, workers=self.workers, progress=self.progress)
-
-    def _matches(self) -> Iterator[Array]:
-        lexicon, seeds = self.cohort.model.lexicon.public(), range(HASHES)
-        counts = self.cohort.counts.select(np.array(self.rows))
-        known = MatchProfiles.of(counts, lexicon, seeds=seeds)
-        queries = self.queries and MatchProfiles.of(self.queries, lexicon, seeds=seeds)
-        for done, profiles in enumerate(known):
-            self.progress("Trying bucket hashes", done, HASHES)
-            yield (next(queries) if queries else profiles).similarities(profiles)
+    def _compare(self, method: Method, k: int | None) -> Iterator[Array]:
+        kind, corpus = method_class(method), self.cohort.corpus
+        model = kind.model_for(corpus).using(Recipe(k=k))
+        known = kind.from_corpus(corpus.under(model), self.senders).variants()
+        if self.queries is corpus:
+            pairs = ((described, described) for described in known)
+        else:
+            asked = kind.from_corpus(self.queries.under(model), self.senders).variants()
+            pairs = (pair for pair in zip(asked, known, strict=True))
+        return (a.similarities(b, workers=self.workers, progress=self.progress) for a, b in pairs)
 
     def _tf_idf(self) -> Array:
         """Return the plain cosines of counts times smoothed idf, less stop words."""
-        counts, words = self.cohort.counts, self.cohort.counts.words
-        idf = np.log((1 + len(counts.senders)) / (1 + counts.frequencies)) + 1
-        idf *= [word not in self.cohort.model.lexicon.stop_words for word in words]
+        everyone, stop_words = self.cohort.counts, self.cohort.corpus.model.lexicon.stop_words
+        columns = {word: column for column, word in enumerate(everyone.words)}
+        idf = np.log((1 + len(everyone.senders)) / (1 + everyone.frequencies)) + 1
+        idf *= [word not in stop_words for word in columns]
 
-        def unit(matrix: csr_array) -> csr_array:
-            weighted = matrix * idf
-            return (weighted / np.sqrt(weighted.power(2).sum(axis=1) + 1e-30)[:, None]).tocsr()
+        def unit(corpus: Corpus) -> Sparse:
+            counts = corpus.counts_of(self.senders)
+            table = counts.over(counts.places(columns), everyone.words).matrix
+            weights = table.values * idf[table.columns]
+            lengths = np.sqrt(table.holding(weights**2).row_sums() + 1e-30)
+            return table.holding(weights / table.each(lengths))
 
-        known = queries = unit(counts.matrix[self.rows])
-        if self.queries is not None:
-            queries = unit(self.queries.over({word: at for at, word in enumerate(words)}))
-        return np.asarray((queries @ known.T).toarray())
+        return unit(self.queries).products(unit(self.cohort.corpus))

@@ -8,13 +8,12 @@ from pathlib import Path
 
 import numpy as np
 
-from textkin.affinity.corpus import MIN_WORDS, corpus_lexicon, language_of
-from textkin.affinity.keyness import key_words, paper_words
+from textkin.affinity.presets import Chooser
+from textkin.affinity.rates import MIN_WORDS, corpus_lexicon
 from textkin.affinity.recipe import Recipe
 from textkin.affinity.stock import stock_lexicon
 from textkin.affinity.vectors.embedding import Embedding
-from textkin.affinity.vectors.training import train_fasttext
-from textkin.affinity.vectors.usage import DIMENSIONS, salience, usage_embedding, usage_factors
+from textkin.affinity.vectors.usage import DIMENSIONS, salience, usage_factors
 from textkin.affinity.vectors.vector_files import read_vectors
 from textkin.arrays import Array, from_parts, to_parts
 from textkin.errors import InvalidValue, TooLittleText
@@ -25,7 +24,7 @@ from textkin.saved import SavedFormat
 from textkin.wmd.signature import Signature
 from textkin.words.counting import count
 from textkin.words.counts import Counts
-from textkin.words.language import UNKNOWN, identify, in_language
+from textkin.words.language import UNKNOWN, identify
 from textkin.words.lexicon import RATE_UNIT, Lexicon
 from textkin.words.profile import WrongLanguage, in_language_of
 
@@ -54,13 +53,12 @@ class Model:
         messages: Iterable[Message],
         recipe: Recipe | None = None,
         *,
-        workers: int | None = None,
         progress: Progress = silent,
     ) -> "Model":
         """Build a model from a corpus, with no labels and no download."""
         recipe = recipe or Recipe()
-        kept = kept_messages(messages, recipe)
-        counts = count(kept, workers=workers, progress=progress)
+        kept = recipe.kept(messages)
+        counts = count(kept, progress=progress)
         return cls.from_counts(counts, kept, recipe, progress)
 
     @classmethod
@@ -68,19 +66,16 @@ class Model:
         cls, counts: Counts, messages: Iterable[Message], recipe: Recipe, progress: Progress
     ) -> "Model":
         """Build a model from counted messages, which only the paper preset reads again."""
-        if not counts.matrix.nnz:
-            raise TooLittleText("These messages hold no words", "give a longer export")
+        require_words(counts)
         progress("Fitting the model", 0, None)
-        lexicon, centre = corpus_lexicon(counts, recipe.language or language_of(counts))
+        lexicon, centre = corpus_lexicon(counts, recipe.language or identify(counts.whole_bag()))
         factors = usage_factors(counts, lexicon)
         weights = salience(factors, lexicon)
         if recipe.vectors is not None:
             embedding = read_vectors(recipe.vectors, lexicon)
             weights *= [word in embedding for word in lexicon.words]
-        elif recipe.preset == "paper":
-            embedding = train_fasttext(message.text for message in messages)
         else:
-            embedding = usage_embedding(factors, lexicon)
+            embedding = recipe.rules.embedding(factors, lexicon, (m.text for m in messages))
         settled = replace(recipe, vectors=None, language=lexicon.language)
         return cls(lexicon, embedding, centre, weights, settled)
 
@@ -89,7 +84,7 @@ class Model:
         """Return a language's corpus-free model, whose vectors only tell words apart."""
         lexicon = stock_lexicon(language)
         centre = np.sqrt(np.array(lexicon.rates) / RATE_UNIT).astype(np.float32)
-        embedding = Embedding.of([], np.empty((0, DIMENSIONS)))
+        embedding = Embedding.from_table([], np.empty((0, DIMENSIONS)))
         return cls(
             lexicon, embedding, centre, np.ones_like(centre), Recipe(language=lexicon.language)
         )
@@ -118,15 +113,25 @@ class Model:
         """Return a row for each word, seen or unseen."""
         return self.embedding.vectors(words)
 
+    def places(self, counts: Counts) -> Array:
+        """Return the position in the lexicon of each counted word, or -1."""
+        return counts.places(self.lexicon.positions)
+
+    def chooser(self, counts: Counts) -> Chooser:
+        """Return how the signature words of these senders are chosen."""
+        recipe, places, new = self.recipe, self.places(counts), not self.has_senders
+        return recipe.rules.chooser(counts, places, self.lexicon, self.salience, recipe.size, new)
+
     def characteristic(
         self, counts: Counts, rows: Iterable[int] | None = None
     ) -> list[dict[str, float]]:
         """Return the signature words and weights of every sender, or of those at `rows`."""
         rows = range(len(counts.senders)) if rows is None else rows
-        k = self.recipe.size
-        if self.recipe.preset == "paper":
-            return list(paper_words(counts, rows, self.lexicon, k, joining=not self.has_senders))
-        return list(key_words(counts, rows, self.lexicon, self.salience, k))
+        choose, chosen = self.chooser(counts), []
+        for columns, weights in (choose(*counts.matrix[row]) for row in rows):
+            words = map(counts.words.__getitem__, columns.tolist())
+            chosen.append(dict(zip(words, weights.tolist(), strict=True)))
+        return chosen
 
     def usable_words(self, counts: Counts) -> Array:
         """Return how many of each sender's words the model can use.
@@ -141,9 +146,10 @@ class Model:
                 f"These messages are mostly in another language ({found}) than the model ({own})",
                 "give a model for theirs",
             )
-        if self.recipe.preset == "paper":  # It takes words that its seed has never seen.
-            return counts.totals
-        return np.asarray(counts.over(self.lexicon.positions).sum(axis=1))
+        usable = (self.places(counts) >= 0) | self.recipe.rules.takes_new_words
+        return counts.matrix.holding(
+            counts.matrix.values * usable[counts.matrix.columns]
+        ).row_sums()
 
     def signatures(self, chosen: Iterable[Mapping[str, float]]) -> list[Signature]:
         """Return a signature for each result of `characteristic`."""
@@ -154,7 +160,7 @@ class Model:
 
     def sign(self, messages: Iterable[Message]) -> Signature:
         """Return the signature of some messages, taken as one person's."""
-        counts = count(m._replace(sender="") for m in kept_messages(messages, self.recipe))
+        counts = count(m._replace(sender="") for m in self.recipe.kept(messages))
         total = int(self.usable_words(counts).sum())
         if total < MIN_WORDS:
             raise TooLittleText(
@@ -207,8 +213,7 @@ class Model:
         return cls.from_bytes(Path(path).read_bytes(), str(path))
 
 
-def kept_messages(messages: Iterable[Message], recipe: Recipe) -> Iterable[Message]:
-    """Apply the recipe's language filter; a stream stays one unless it must be read twice."""
-    if recipe.filters:
-        return in_language(messages, recipe.language)
-    return list(messages) if recipe.preset == "paper" else messages
+def require_words(counts: Counts) -> None:
+    """Raise `TooLittleText` if nothing was counted."""
+    if not counts.words:
+        raise TooLittleText("These messages hold no words", "give a longer export")

@@ -4,17 +4,31 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from textkin.affinity import uncertainty
 from textkin.affinity.cohort import Cohort
-from textkin.affinity.methods import Described
-from textkin.affinity.methods import Link as Link
+from textkin.affinity.corpus import BLOCKS
+from textkin.affinity.methods.described import Link as Link
 from textkin.affinity.model import Model
 from textkin.affinity.recipe import Method, Recipe
 from textkin.arrays import Array
 from textkin.messages import Message, find_sender
 from textkin.progress import Progress, silent
+
+if TYPE_CHECKING:
+    from textkin.style.background import Background
+
+
+class Neighbour(NamedTuple):
+    """Someone near a sender. `clear` says that they are nearer than all later ones beyond chance."""
+
+    sender: str
+    similarity: float
+    interval: tuple[float, float]
+    clear: bool
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -22,7 +36,6 @@ class Network(Cohort):
     """A cohort with `similarities`, from 0 to 1, for all pairs of its `senders`."""
 
     similarities: Array
-    _described: Described
 
     @classmethod
     def of(
@@ -32,17 +45,20 @@ class Network(Cohort):
         *,
         method: Method = "wmd",
         model: Model | None = None,
+        background: "Background | None" = None,
+        blocks: int = BLOCKS,
         workers: int | None = None,
         scheduler: str | None = None,
         progress: Progress = silent,
     ) -> "Network":
-        """Score all pairs, with a given model or one fitted on these messages."""
+        """Score all pairs of `Cohort.of` these messages, on `workers` cores or all."""
         cohort = Cohort.of(
             messages,
             recipe,
             method=method,
             model=model,
-            workers=workers,
+            background=background,
+            blocks=blocks,
             scheduler=scheduler,
             progress=progress,
         )
@@ -54,18 +70,42 @@ class Network(Cohort):
     ) -> "Network":
         """Score all pairs of a cohort."""
         cohort.require_pair()
-        described = cohort.describe()
-        scores = described.similarities(workers=workers, progress=progress)
-        scores = np.minimum(scores, scores.T)  # Rounding can differ between the two triangles.
-        np.fill_diagonal(scores, 1)
-        return cls(**vars(cohort), similarities=scores, _described=described)
+        scores = cohort.described.among(workers=workers, progress=progress)
+        network = cls(cohort.corpus, cohort.method, cohort.senders, scores)
+        vars(network)["described"] = cohort.described
+        return network
+
+    @cached_property
+    def errors(self) -> Array:
+        """The standard error of each score."""
+        errors = np.sqrt(self._variances + self._variances.T)
+        np.fill_diagonal(errors, 0)
+        return np.asarray(errors)
+
+    @cached_property
+    def intervals(self) -> uncertainty.Intervals:
+        """The `low` and `high` ends of each score's 95% interval."""
+        return uncertainty.intervals(self.similarities, self.errors)
 
     def nearest(self, sender: str, n: int = 5) -> list[tuple[str, float]]:
         """Return the `n` senders most like one, with their similarities."""
         row = self._row(sender)
-        order = np.argsort(-self.similarities[row], kind="stable")
-        others = order[order != row][:n]
-        return [(self.senders[other], float(self.similarities[row, other])) for other in others]
+        return [
+            (self.senders[at], float(self.similarities[row, at])) for at in self._order(row)[:n]
+        ]
+
+    def neighbours(self, sender: str, n: int = 5) -> list[Neighbour]:
+        """Return the `n` senders most like one, with what chance leaves of each place."""
+        row = self._row(sender)
+        order, (low, high) = self._order(row), self.intervals
+        own = self._shifts[row][:, order]
+        clear = uncertainty.clear(
+            self.similarities[row, order], own, self._variances[order, row], n
+        )
+        return [
+            Neighbour(name, score, (float(low[row, at]), float(high[row, at])), leads)
+            for (name, score), at, leads in zip(self.nearest(sender, n), order, clear, strict=False)
+        ]
 
     def characteristic(self, sender: str, n: int = 20) -> dict[str, float]:
         """Return the words that most set a sender apart, with their weights; no stop words."""
@@ -75,9 +115,23 @@ class Network(Cohort):
 
     def explain(self, first: str, second: str, n: int = 10) -> list[Link]:
         """Return the words that carry most of a pair's score; no stop words."""
-        links = self._described.links(self._row(first), self._row(second))
+        links = self.described.links(self._row(first), self._row(second))
         stop_words = self.model.lexicon.stop_words
         return list(islice((link for link in links if stop_words.isdisjoint(link[:2])), n))
+
+    def _order(self, row: int) -> Array:
+        order = np.argsort(-self.similarities[row], kind="stable")
+        return np.asarray(order[order != row])
+
+    @cached_property
+    def _shifts(self) -> Sequence[Array]:
+        everyone = self.described
+        rows = range(len(everyone))
+        return [uncertainty.shifts(everyone, row, everyone).astype(np.float32) for row in rows]
+
+    @cached_property
+    def _variances(self) -> Array:
+        return np.array([(own**2).sum(axis=0) for own in self._shifts], np.float64)
 
     def _row(self, sender: str) -> int:
         return self._rows[sender if sender in self._rows else find_sender(sender, self.senders)]

@@ -1,17 +1,18 @@
 """The choices behind a model."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
+from textkin.affinity.presets import PRESETS, Preset
 from textkin.errors import InvalidValue
 from textkin.files import StrPath
-from textkin.words.language import THAI, UNKNOWN, languages
-from textkin.words.tfidf import PAPER_K
+from textkin.messages.message import Message
+from textkin.words.language import THAI, UNKNOWN, in_language, languages
 
-Preset = Literal["default", "paper"]
-Method = Literal["wmd", "profile", "match"]
+Method = str
+"""A name in `textkin.affinity.methods.METHODS`."""
 
-DEFAULT_K = 150
 LARGEST_K = 2000
 
 
@@ -24,14 +25,14 @@ class Recipe:
     `only_language` drops conversations in other languages, as the paper preset does by default.
     """
 
-    preset: Preset | None = None
+    preset: Literal["default", "paper"] | None = None
     k: int | None = None
     vectors: StrPath | None = None
     language: str | None = None
     only_language: bool | None = None
 
     def __post_init__(self) -> None:
-        if self.preset not in (None, "default", "paper"):
+        if self.preset not in (None, *PRESETS):
             raise InvalidValue(f"There is no preset {self.preset!r}", "choose default or paper")
         if self.k is not None and not 1 <= self.k <= LARGEST_K:
             raise InvalidValue(f"k is {self.k}", f"choose from 1 to {LARGEST_K} words")
@@ -43,11 +44,27 @@ class Recipe:
             )
 
     @property
+    def rules(self) -> Preset:
+        """What the preset decides."""
+        return PRESETS[self.preset or "default"]
+
+    @property
     def filters(self) -> bool:
         """Whether conversations in other languages are dropped."""
-        return self.preset == "paper" if self.only_language is None else self.only_language
+        return self.rules.only_language if self.only_language is None else self.only_language
+
+    @property
+    def reads_twice(self) -> bool:
+        """Whether a stream's messages must be kept."""
+        return self.filters or self.rules.reads_texts
 
     @property
     def size(self) -> int:
         """The number of words in a signature."""
-        return self.k or (PAPER_K if self.preset == "paper" else DEFAULT_K)
+        return self.k or self.rules.k
+
+    def kept(self, messages: Iterable[Message]) -> Iterable[Message]:
+        """Apply the language filter; a stream stays one unless it must be read twice."""
+        if self.filters:
+            return in_language(messages, self.language)
+        return list(messages) if self.reads_twice else messages

@@ -44,7 +44,7 @@ def model(
     else:
         with progress_bar() as progress:
             messages = reading.stream_paths(paths or [], progress)
-            built = Model.fit(messages, building.recipe(), workers=workers, progress=progress)
+            built = Model.fit(messages, building.recipe(), progress=progress)
     built.save(output)
     lexicon = built.lexicon
     facts = {

@@ -78,7 +78,7 @@ def evaluate(
                 progress=progress,
             )
     if output:
-        write_private(output, _as_csv(found))
+        write_private(output, found.csv())
     if as_json:
         scores = [asdict(score) for score in found.scores]
         task = {"label": label, "senders": found.senders}
@@ -106,13 +106,3 @@ def _print(found: "Evaluation", label: str | None) -> None:
             ["95% interval", *(f"{100 * s.interval[0]:.0f}-{s.interval[1]:.0%}" for s in scores)],
         ],
     )
-
-
-def _as_csv(found: "Evaluation") -> str:
-    votes = [f"neighbours_{n}" for n in found.result.by_neighbours]
-    lines = [",".join(["method", "k", "senders", "accuracy", "low", "high", *votes])]
-    for score in found.scores:
-        shares = (score.accuracy, *score.interval, *score.by_neighbours.values())
-        names = [score.method, str(score.k or ""), str(found.senders)]
-        lines.append(",".join([*names, *(f"{share:.4f}" for share in shares)]))
-    return "\n".join(lines) + "\n"

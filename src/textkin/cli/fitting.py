@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from textkin.affinity.methods import METHODS
+
 if TYPE_CHECKING:
     from textkin.affinity.model import Model
     from textkin.affinity.recipe import Recipe
@@ -13,8 +15,11 @@ if TYPE_CHECKING:
 _PANEL = "Model"
 
 MethodOption = Annotated[
-    Literal["wmd", "profile", "match"],
-    typer.Option(help="Word Mover's Distance, word profiles, or the score of a private match."),
+    str,
+    typer.Option(
+        metavar="NAME",
+        help="; ".join(f"{name}: {what}" for name, (_, what) in METHODS.items()) + ".",
+    ),
 ]
 
 

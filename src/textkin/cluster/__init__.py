@@ -1,1 +1,1 @@
-"""Other processes and machines, for work that one core is too slow for."""
+"""Other machines, for work that one is too slow for."""

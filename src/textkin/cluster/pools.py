@@ -1,15 +1,12 @@
-"""Run jobs in order on other processes or on a Dask cluster, a few at a time."""
+"""Run jobs in order on a Dask cluster, a few at a time."""
 
 import logging
-import signal
-import sys
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
-from multiprocessing import resource_tracker
 from typing import Any, TypeVar
 
 from textkin import __version__
@@ -21,7 +18,7 @@ _PATIENCE = 10  # Seconds to wait for a scheduler, and then for its first worker
 
 
 class WorkerFailure(TextkinError):
-    """A cluster cannot be reached or used, or the processes doing the work were lost."""
+    """A cluster cannot be reached or used, or its workers were lost."""
 
 
 @dataclass(frozen=True)
@@ -40,44 +37,6 @@ class Pool:
                 yield waiting.popleft().result()
         while waiting:
             yield waiting.popleft().result()
-
-
-@contextmanager
-def processes(workers: int) -> Iterator[Pool]:
-    """Start processes on this machine.
-
-    Unlike the standard library's, loky's neither fork nor run the caller's script again, so
-    they are safe on every system, in a notebook, and with no ``__main__`` guard.
-    """
-    from joblib.externals import loky
-
-    executor = loky.ProcessPoolExecutor(
-        workers, timeout=300, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)
-    )
-    try:
-        with _interrupts_held():
-            executor.submit(int)  # The first job starts the processes.
-        yield Pool(executor.submit, lambda: workers)
-    except loky.BrokenProcessPool as error:
-        raise WorkerFailure(
-            "A worker process died, perhaps for lack of memory", "try again with fewer workers"
-        ) from error
-    finally:
-        executor.shutdown(kill_workers=True)
-
-
-@contextmanager
-def _interrupts_held() -> Iterator[None]:
-    """Delay Ctrl-C; new processes inherit that, and so print no traceback while they start."""
-    if sys.platform == "win32":
-        yield
-        return
-    resource_tracker.ensure_running()  # Started inside the block, it would lift the delay.
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 @contextmanager

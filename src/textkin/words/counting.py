@@ -1,171 +1,158 @@
-"""Count the words of a stream of messages.
+"""Count the words of a stream of messages, by sender and by block of consecutive messages."""
 
-Messages are taken in batches. A batch's distinct chunks are each cut into words once, and the
-product of its sender-by-chunk and chunk-by-word counts is added to the running total.
-"""
-
-import multiprocessing
-import time
-from array import array
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from itertools import chain
+from itertools import islice, tee
+from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from textkin.arrays import Array
-from textkin.cluster.pools import cluster, processes
 from textkin.messages.message import Message
 from textkin.numbering import Numbering
 from textkin.progress import Progress, silent
-from textkin.threads import thread_count
 from textkin.words.counts import Counts
-from textkin.words.tokens import chunks, words_of_chunk
+from textkin.words.sparse import Sparse
+from textkin.words.vocabulary import Vocabulary
 
-BATCH_CHARACTERS = 8_000_000
-COMPILED_FROM = 2_000_000  # Characters; below this, loading compiled code costs more than it saves.
-ALONE_SECONDS = 2.0  # Counting done before other processes are worth starting.
-MOST_PROCESSES = 8  # One reader cannot keep more than these busy.
+BATCH_CHARACTERS = 4_000_000
 
 _MESSAGE_OVERHEAD = 20
 
-Batch = dict[str, list[str]]
+
+class _Runs(NamedTuple):
+    """Counts with a row for each run of messages: whose it is, and which of theirs is its first."""
+
+    senders: Array
+    firsts: Array
+    counts: Sparse
 
 
 def count(
     messages: Iterable[Message],
     *,
-    workers: int | None = None,
+    blocks: int = 1,
     scheduler: str | None = None,
     progress: Progress = silent,
 ) -> Counts:
     """Return the counts, with senders in order of appearance and words in sorted order.
 
-    Memory follows the size of the result, not of the input. Large inputs are counted by up to
-    `workers` processes, or by the Dask cluster at the address `scheduler`, which then sees the
-    text. The result is the same wherever it is counted.
+    Each sender's messages are also counted in up to `blocks` runs. Memory follows the size of the
+    result, not of the input. A Dask cluster at the address `scheduler` sees the text.
     """
-    total = _Total()
-    batches = _batches(messages, progress)
-    for part in _count_on_cluster(batches, scheduler) if scheduler else _count(batches, workers):
-        total.add(part)
-    return total.counts()
+    total, vocabulary = _Total(blocks), Vocabulary()
+    batches = map(total.deal, _batches(messages, progress))
+    if scheduler:
+        from textkin.cluster.pools import cluster
+
+        waiting, sent = tee(batches)
+        with cluster(scheduler) as pool:
+            for words, counts in pool.map(partial(_count_afar, runs) for *_, runs in sent):
+                senders, firsts, _ = next(waiting)
+                columns = vocabulary.words.number(words)[counts.columns]
+                moved = Sparse(counts.starts, columns, counts.values, len(vocabulary.words))
+                total.add(_Runs(senders, firsts, moved))
+    for senders, firsts, runs in batches:
+        total.add(_Runs(senders, firsts, _count(runs, vocabulary)))
+    return total.counts(list(vocabulary.words))
 
 
-def _batches(messages: Iterable[Message], progress: Progress) -> Iterator[Batch]:
-    batch: Batch = defaultdict(list)
-    size = 0
-    for done, message in enumerate(messages, 1):
-        batch[message.sender].append(message.text)
-        size += len(message.text) + _MESSAGE_OVERHEAD
+def block_size(messages: int, blocks: int) -> int:
+    """Return the least power of two that holds some messages in so many blocks.
+
+    As a stream goes on, its blocks then only ever join.
+    """
+    return 1 << ((messages - 1) // blocks).bit_length()
+
+
+def _batches(messages: Iterable[Message], progress: Progress) -> Iterator[dict[str, list[str]]]:
+    batch: dict[str, list[str]] = defaultdict(list)
+    size = done = 0
+    for message in messages:
+        text = message.text
+        batch[message.sender].append(text)
+        size += len(text) + _MESSAGE_OVERHEAD
         if size >= BATCH_CHARACTERS:
-            progress("Counting words", done, None)
+            progress("Counting words", done := done + sum(map(len, batch.values())), None)
             yield batch
             batch, size = defaultdict(list), 0
     if batch:
         yield batch
 
 
-def _count(batches: Iterator[Batch], workers: int | None) -> Iterator[Counts]:
-    workers = min(thread_count(workers), MOST_PROCESSES)
-    alone = workers == 1 or multiprocessing.current_process().daemon  # It may have no children.
-    spent = 0.0
-    for batch in batches:
-        if spent >= ALONE_SECONDS and not alone:
-            with processes(workers) as pool:
-                yield from pool.map(map(_job, chain([batch], batches)))
-            return
-        start = time.thread_time()
-        part = count_batch(batch)
-        spent += time.thread_time() - start
-        yield part
+def _count(runs: Sequence[Sequence[str]], vocabulary: Vocabulary) -> Sparse:
+    rows, numbers = vocabulary.read(runs)
+    return Sparse.from_counts(rows, numbers, None, (len(runs), len(vocabulary.words)))
 
 
-def _count_on_cluster(batches: Iterator[Batch], scheduler: str) -> Iterator[Counts]:
-    with cluster(scheduler) as pool:
-        yield from pool.map(map(_job, batches))
-
-
-def _job(batch: Batch) -> Callable[[], Counts]:
-    return partial(count_batch, batch)
-
-
-def count_batch(batch: Batch) -> Counts:
-    """Count each sender's texts, with words in no particular order."""
-    distinct, numbers, starts = _number_chunks(batch)
-    uses = _ones(numbers, starts, len(distinct))
-    words: Numbering[str] = Numbering()
-    columns, ends = array("i"), array("i", [0])
-    number = words.__getitem__
-    for found in map(words_of_chunk, distinct):
-        if found:
-            columns.extend(map(number, found))
-        ends.append(len(columns))
-    matrix = uses @ _ones(np.asarray(columns), np.asarray(ends), len(words))
-    return Counts(list(batch), list(words), matrix, np.array(list(map(len, batch.values()))))
-
-
-def _number_chunks(batch: Batch) -> tuple[list[str], Array, Array]:
-    if sum(map(len, chain.from_iterable(batch.values()))) >= COMPILED_FROM:
-        from textkin.words.chunking import number_chunks
-
-        return number_chunks(map(_spaced, batch.values()))
-    distinct: Numbering[str] = Numbering()
-    numbers = [distinct.of(chain.from_iterable(map(chunks, texts))) for texts in batch.values()]
-    return list(distinct), np.concatenate(numbers), np.cumsum([0, *map(len, numbers)])
-
-
-def _spaced(texts: list[str]) -> str:
-    """Join texts so that ASCII white space alone parts their chunks, as it already does in most."""
-    return " ".join(
-        [text if text.isascii() or text.isprintable() else " ".join(chunks(text)) for text in texts]
-    )
-
-
-def _ones(columns: Array, starts: Array, width: int) -> csr_array:
-    parts = np.ones(len(columns), np.int32), columns, starts.astype(np.int32)
-    return csr_array(parts, shape=(len(starts) - 1, width))
+def _count_afar(runs: Sequence[Sequence[str]]) -> tuple[list[str], Sparse]:
+    counts = _count(runs, vocabulary := Vocabulary())
+    return list(vocabulary.words), counts
 
 
 class _Total:
     """The sum of the batches so far."""
 
-    def __init__(self) -> None:
+    def __init__(self, blocks: int) -> None:
+        self._blocks = blocks
         self._senders: Numbering[str] = Numbering()
-        self._words: Numbering[str] = Numbering()
-        self._messages: dict[str, int] = defaultdict(int)
-        self._sums: list[csr_array] = []
+        self._messages: dict[str, int] = {}
+        self._sums: list[_Runs] = []
 
-    def add(self, part: Counts) -> None:
-        for sender, messages in zip(part.senders, part.messages.tolist(), strict=True):
-            self._messages[sender] += messages
-        cells = part.matrix.tocoo()
-        places = self._senders.of(part.senders)[cells.row], self._words.of(part.words)[cells.col]
-        self._sums.append(csr_array((cells.data.astype(np.int64), places), shape=self._shape))
-        # Adding only sums of like size keeps the work near linear.
-        while len(self._sums) > 1 and self._sums[-2].nnz <= 2 * self._sums[-1].nnz:
-            self._add_last_two()
+    def deal(self, batch: dict[str, list[str]]) -> tuple[Array, Array, list[list[str]]]:
+        """Cut a batch into runs that no block's end falls in: their senders, firsts and texts."""
+        senders, firsts, runs = [], [], []
+        for sender, texts in batch.items():
+            before = self._messages.get(sender, 0)
+            self._messages[sender] = after = before + len(texts)
+            size = block_size(after, self._blocks)
+            for first in range(before - before % size, after, size):
+                senders.append(sender)
+                firsts.append(first)
+                runs.append(texts[max(first - before, 0) : first + size - before])
+        return self._senders.number(senders), np.array(firsts), runs
 
-    def counts(self) -> Counts:
-        while len(self._sums) > 1:
-            self._add_last_two()
-        matrix = self._sums.pop() if self._sums else csr_array((0, 0), dtype=np.int64)
-        words = sorted(self._words)
-        matrix.indices = np.argsort(self._words.of(words)).astype(matrix.indices.dtype)[
-            matrix.indices
-        ]
-        matrix.has_sorted_indices = False
-        matrix.sort_indices()
+    def add(self, runs: _Runs) -> None:
+        sums = self._sums
+        sums.append(runs)
+        # Adding up only when the new outweigh the old keeps the work near linear.
+        cells = [len(part.counts.values) for part in sums]
+        if sum(cells) > 2 * cells[0] + BATCH_CHARACTERS:
+            sums.append(self._merge(np.arange(runs.counts.width, dtype=np.int32)))
+
+    def counts(self, numbered: list[str]) -> Counts:
+        order = sorted(range(len(numbered)), key=numbered.__getitem__)
+        words = list(map(numbered.__getitem__, islice(order, 1, None)))  # The first is empty.
+        owners, _, blocks = self._merge(np.argsort(order).astype(np.int32) - 1)
+        senders, matrix = list(self._senders), blocks
+        if len(blocks) > len(senders):
+            shape = len(senders), len(words)
+            matrix = Sparse.from_counts(blocks.each(owners), blocks.columns, blocks.values, shape)
         messages = np.array(list(self._messages.values()), np.int64)
-        return Counts(list(self._senders), words, matrix, messages)
+        firsts = np.searchsorted(owners, np.arange(len(senders) + 1))
+        return Counts(senders, words, matrix, messages, blocks, firsts)
 
-    @property
-    def _shape(self) -> tuple[int, int]:
-        return len(self._senders), len(self._words)
-
-    def _add_last_two(self) -> None:
-        newer, older = self._sums.pop(), self._sums.pop()
-        older.resize(newer.shape)
-        self._sums.append(older + newer)
+    def _merge(self, places: Array) -> _Runs:
+        """Take all the sums and add them up by block, with each word at its place, if it has one."""
+        sizes = np.array([block_size(n, self._blocks) for n in self._messages.values()], np.int64)
+        none = [np.empty(0, np.int32)]
+        senders = np.concatenate(none + [part.senders for part in self._sums])
+        firsts = np.concatenate(none + [part.firsts for part in self._sums])
+        blocks, rows = np.unique(
+            senders.astype(np.int64) * self._blocks + firsts // sizes[senders], return_inverse=True
+        )
+        tables = [part.counts for part in self._sums]
+        self._sums.clear()
+        rows = np.repeat(
+            rows.astype(np.int32), np.concatenate(none + [np.diff(t.starts) for t in tables])
+        )
+        columns = np.concatenate(none + [places[table.columns] for table in tables])
+        counts = np.concatenate(none + [table.values for table in tables])
+        del tables
+        if places[0] < 0:
+            kept = columns >= 0
+            rows, columns, counts = rows[kept], columns[kept], counts[kept]
+        merged = Sparse.from_counts(rows, columns, counts, (len(blocks), int(places.max()) + 1))
+        owners = (blocks // self._blocks).astype(np.int32)
+        return _Runs(owners, blocks % self._blocks * sizes[owners], merged)

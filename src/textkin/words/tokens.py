@@ -5,11 +5,12 @@ Scripts written without spaces give overlapping pairs of characters, which need 
 """
 
 import re
-import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import chain, pairwise
+from operator import itemgetter
+from unicodedata import normalize
 
 from textkin.words.alphabet import DIGITS, LETTERS
 
@@ -17,6 +18,7 @@ TOKENIZER_VERSION = 1
 """Changes whenever any text would give other words."""
 
 LONGEST_WORD = 30
+_NORMALISED_AT_ONCE = 256  # Characters; Unicode takes quadratic time to order a run of marks.
 
 _HAN = "\u3005\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufa6d\U00020000-\U0002a6df"
 _HIRAGANA = "\u3041-\u3096"
@@ -59,20 +61,25 @@ _TOKEN = re.compile(
     rf"|(?P<han>[{_HAN}{_HIRAGANA}{_HANGUL}]+)"
     rf"|(?P<katakana>[{_KATAKANA}]+)|(?P<thai>[{_THAI_AND_KIN}]+)"
 )
-# A short cut, with the same result, for a whole link, a mention or a plain word: most chunks.
-_USUAL = re.compile(
-    r"https?://[!-~]*+|\.?@\w++[.,!?:\u2026]?"
-    r'|[#("\u201c]?(?![xX]D|www|tel:|mailto:|.{0,30}(.)\1\1\1)'
-    r'([a-z]{1,30}+)[.,!?:)\u2026]?["\u201d]?',
-    re.IGNORECASE | re.ASCII,
+# A short cut, with the same result, for a link, a mention, a number or a plain word: most chunks.
+_PLAIN_LETTERS = "[A-Za-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u017f\u0400-\u0481]{1,14}+"
+_CLOSING = "[.,!?)\\]*\"'\u2019\u201c\u201d\u2026]*+(?:[:;]\u2026?)?"
+_USUAL_CHUNK = (
+    "https?://[!-~\u2026]*+|[#(\\[*\"'\u2018\u201c\u201e]*+(?:"
+    "(?!(?i:xd|www|tel:|mailto:))"
+    f"({_PLAIN_LETTERS}(?:['\u2019]?{_PLAIN_LETTERS})?)"
+    f"|\\.?@[A-Za-z0-9_]++|\\$?[0-9][0-9,.%]*+){_CLOSING}"
 )
+_USUAL = re.compile(_USUAL_CHUNK, re.ASCII)
+_EACH_CHUNK = re.compile(f"(?:{_USUAL_CHUNK}) |([^ ]*+) ", re.ASCII)
+_MAYBE_PRIVATE = re.compile("[.:@\uff20<&]")
 _WHATSAPP_MENTION = re.compile("@\u2068[^\u2069\n]{0,100}\u2069")
 _DIGIT = re.compile(f"[{DIGITS}]")
 _SPELT_WITH_A_DIGIT = re.compile(  # 2day, some1, l8r
     r"[0-9][a-z]{1,6}|[A-Za-z][a-z]{0,5}[0-9]|[A-Za-z][a-z]?[0-9][a-z]"
 )
 _JOINER = re.compile("[_/-]")
-_STRETCH = re.compile(r"(.)\1{3,}")
+_STRETCH = re.compile(r"(.)\1\1\1+")
 _THAI_CLUSTER = re.compile(
     "[\u0e40-\u0e44\u0ec0-\u0ec4]?."
     "[\u0e30-\u0e3a\u0e45-\u0e4e\u0eb0-\u0ebc\u0ec8-\u0ecd\u102b-\u103e\u17b6-\u17d3]{0,4}"
@@ -98,22 +105,38 @@ def count_words(texts: Iterable[str]) -> Counter[str]:
 
 def chunks(text: str) -> list[str]:
     """Split at white space, which no word crosses, so that repeated chunks are cut only once."""
-    return (_WHATSAPP_MENTION.sub(" ", text) if "\u2068" in text else text).split()
+    return without_mentions(text).split()
+
+
+def without_mentions(text: str) -> str:
+    """Remove WhatsApp's mentions, the only ones that may hold white space."""
+    return _WHATSAPP_MENTION.sub(" ", text) if "\u2068" in text else text
 
 
 def words_of_chunk(chunk: str) -> tuple[str, ...]:
     """Return the words of one of `chunks`."""
-    if usual := _USUAL.fullmatch(chunk):
-        return (usual[2].lower(),) if usual[2] else ()
     return _cut(chunk) if len(chunk) > LONGEST_WORD else _cut_cached(chunk)
 
 
+def sift(text: str) -> tuple[Sequence[str], Sequence[str]]:
+    """For each part of a text that a space ends, return its plain word, and else the part itself.
+
+    Both are empty for a link, a mention or a number. A plain word has yet to be `fold`ed.
+    """
+    found = _EACH_CHUNK.findall(text)
+    return list(map(itemgetter(0), found)), list(map(itemgetter(1), found))
+
+
 def _cut(chunk: str) -> tuple[str, ...]:
+    if usual := _USUAL.fullmatch(chunk):
+        return (word,) if usual[1] and len(word := fold(usual[1])) <= LONGEST_WORD else ()
     words: list[str] = []
-    for found in _TOKEN.finditer(chunk if chunk.isalpha() else _PRIVATE.sub(" ", chunk)):
+    if _MAYBE_PRIVATE.search(chunk):
+        chunk = _PRIVATE.sub(" ", chunk)
+    for found in _TOKEN.finditer(chunk):
         text, kind = found[0], found.lastgroup
         if kind == "emoticon":
-            words.append(_STRETCH.sub(r"\1\1\1", text))
+            words.append(_STRETCH.sub(_thrice, text))
         elif kind == "emoji":
             words.append(text.translate(_PLAIN))
         elif kind == "han":
@@ -123,14 +146,21 @@ def _cut(chunk: str) -> tuple[str, ...]:
             clusters = _THAI_CLUSTER.findall(text)
             words += map("".join, pairwise(clusters)) if len(clusters) > 1 else clusters
         elif not _DIGIT.search(text) or _SPELT_WITH_A_DIGIT.fullmatch(text):
-            words += _JOINER.split(_fold(text))
-    return tuple(word for word in words if 0 < len(word) <= LONGEST_WORD)
+            words += _JOINER.split(fold(text))
+    return tuple([word for word in words if 0 < len(word) <= LONGEST_WORD])
 
 
 _cut_cached = lru_cache(maxsize=1 << 17)(_cut)
 
 
-def _fold(word: str) -> str:
+def fold(word: str) -> str:
+    """Return the one spelling that stands for a word in any case, stretched or not."""
     if not word.isascii():
-        word = unicodedata.normalize("NFKC", word).translate(_PLAIN).replace(" ", "")
-    return _STRETCH.sub(r"\1\1\1", word.casefold())
+        starts = range(0, len(word), _NORMALISED_AT_ONCE)
+        word = "".join([normalize("NFKC", word[at : at + _NORMALISED_AT_ONCE]) for at in starts])
+        word = word.translate(_PLAIN).replace(" ", "")
+    return _STRETCH.sub(_thrice, word.casefold())
+
+
+def _thrice(run: re.Match[str]) -> str:
+    return run[1] * 3

@@ -4,7 +4,7 @@ import hashlib
 import pickle
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, is_dataclass
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -46,11 +46,20 @@ class TileStore:
         return self.folder / f"{self.run}-{name}.tile"
 
 
+class _Hasher(pickle.Pickler):
+    """Writes equal inputs as equal bytes, which are never loaded."""
+
+    def persistent_id(self, value: object) -> object:
+        if is_dataclass(value) and not isinstance(value, type):  # Without what it has cached.
+            return [type(value).__name__, *(getattr(value, field.name) for field in fields(value))]
+        return sorted(value) if isinstance(value, frozenset) else None
+
+
 @contextmanager
 def tile_store(folder: Path, inputs: object) -> Iterator[TileStore]:
     """Open the store for whatever decides the tiles' values; empty it if the block ends well."""
     digest = hashlib.blake2b(digest_size=16)
-    pickle.dump((__version__, inputs), SimpleNamespace(write=digest.update), 5)  # Never loaded.
+    _Hasher(SimpleNamespace(write=digest.update), 5).dump((__version__, inputs))
     folder.mkdir(mode=0o700, exist_ok=True)
     try:
         yield TileStore(folder, digest.hexdigest())

@@ -25,7 +25,9 @@ class Embedding:
     buckets: Array
 
     @classmethod
-    def of(cls, words: Sequence[str], table: Array, buckets: Array | None = None) -> "Embedding":
+    def from_table(
+        cls, words: Sequence[str], table: Array, buckets: Array | None = None
+    ) -> "Embedding":
         """Keep the arrays at half precision."""
         buckets = table[:0] if buckets is None else buckets
         return cls(words, table.astype(np.float16), buckets.astype(np.float16))

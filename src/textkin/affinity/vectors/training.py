@@ -26,4 +26,4 @@ def train_fasttext(texts: Iterable[str]) -> Embedding:
     if not len(model.wv):
         raise TooLittleText("There is too little text to train fastText", "give a larger corpus")
     model.train(sentences, total_examples=len(sentences), epochs=model.epochs)
-    return Embedding.of(model.wv.index_to_key, model.wv.vectors, model.wv.vectors_ngrams)
+    return Embedding.from_table(model.wv.index_to_key, model.wv.vectors, model.wv.vectors_ngrams)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from textkin.affinity.corpus import talkers
+from textkin.affinity.rates import talkers
 from textkin.affinity.vectors.embedding import Embedding, identity
 from textkin.arrays import Array
 from textkin.words.counts import Counts
@@ -27,18 +27,22 @@ def usage_factors(counts: Counts, lexicon: Lexicon) -> Array:
     """
     sample = talkers(counts)
     sample = sample.select(np.argsort(-sample.totals, kind="stable")[:_MOST_SENDERS])
-    roots = (sample.over(lexicon.positions) / sample.totals[:, None]).tocsr().sqrt()
-    roots = roots.astype(np.float32)
-    mean = roots.mean(axis=0)
-    centred = roots[:, :_COMPARED_WORDS].toarray()
-    centred -= mean[:_COMPARED_WORDS]
+    known = sample.over(sample.places(lexicon.positions), lexicon.words).matrix
+    roots = known.holding(np.sqrt(known.values / known.each(sample.totals)).astype(np.float32))
+    parts = np.split(np.arange(roots.width), range(_COMPARED_WORDS, roots.width, _COMPARED_WORDS))
+
+    def centred_part(columns: Array) -> Array:
+        part = roots.dense(columns)
+        return np.asarray(part - (part * np.float32(1 / len(part))).sum(axis=0))
+
+    centred = centred_part(parts[0])
     products = centred @ centred.T
     lengths = np.maximum(np.sqrt(products.diagonal()), 1e-6)[:, None]
     axes = np.linalg.eigh(products / lengths / lengths.T)[1][:, ::-1]
     axes = axes[:, : min(DIMENSIONS, len(axes) - 1)]
     # An eigenvector's sign is arbitrary, and differs between linear algebra libraries.
     axes = axes * np.sign((axes**3).sum(axis=0) + 1e-4 * axes[0]) / lengths
-    return np.asarray(roots.T @ axes - np.outer(mean, axes.sum(axis=0)))
+    return np.vstack([centred.T @ axes, *(centred_part(part).T @ axes for part in parts[1:])])
 
 
 def usage_embedding(factors: Array, lexicon: Lexicon) -> Embedding:
@@ -53,7 +57,7 @@ def usage_embedding(factors: Array, lexicon: Lexicon) -> Embedding:
     usage /= np.maximum(np.linalg.norm(usage, axis=1, keepdims=True), 1e-9)
     table = _IDENTITY_WEIGHT * identity(lexicon.words, DIMENSIONS)
     table[:, :axes] += usage * (lexicon.documents / (lexicon.documents + _FEW_SENDERS))
-    return Embedding.of(lexicon.words, table)
+    return Embedding.from_table(lexicon.words, table)
 
 
 def salience(factors: Array, lexicon: Lexicon) -> Array:

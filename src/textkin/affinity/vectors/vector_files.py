@@ -38,7 +38,7 @@ def read_vectors(path: StrPath, lexicon: Lexicon) -> Embedding:
             f"{path} has a vector for none of these messages' words",
             "give vectors for their language",
         )
-    return Embedding.of(list(found), table)
+    return Embedding.from_table(list(found), table)
 
 
 def _word(spelling: str, lexicon: Lexicon) -> str | None:
@@ -46,7 +46,8 @@ def _word(spelling: str, lexicon: Lexicon) -> str | None:
 
 
 def _text(file: Path, lexicon: Lexicon) -> Iterator[tuple[str, Array]]:
-    with file.open(encoding="utf-8-sig") as stream:
+    # word2vec cuts long words off, even within a character. Such a word matches none of ours.
+    with file.open(encoding="utf-8-sig", errors="replace") as stream:
         lines = filter(str.strip, stream)
         first = next(lines, "")
         has_header = len(first.split()) == 2 and all(map(str.isdigit, first.split()))
@@ -73,7 +74,9 @@ def _binary(file: Path, lexicon: Lexicon) -> Iterator[tuple[str, Array]]:
         vectors = models.fasttext.load_facebook_vectors(str(file))
         spellings = [word for word in lexicon.words if word in vectors]
     else:
-        vectors = models.KeyedVectors.load_word2vec_format(str(file), binary=True)
+        vectors = models.KeyedVectors.load_word2vec_format(
+            str(file), binary=True, unicode_errors="replace"
+        )
         spellings = vectors.index_to_key
     for spelling in spellings:
         if word := _word(spelling, lexicon):

@@ -3,12 +3,12 @@
 import json
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from benchmarks.harness import CORPORA
 from textkin import Message, read
 from textkin.words.counting import count
 from textkin.words.counts import Counts
+from textkin.words.sparse import Sparse
 
 
 def draws(messages, senders, each, seed=0):
@@ -27,10 +27,11 @@ def resampled_counts(messages, senders, each, block=5000):
     drawn = draws(messages, senders, each)
     for start in range(0, senders, block):
         picks = drawn[start : start + block]
-        parts = np.ones(picks.size, int), picks.ravel(), np.arange(len(picks) + 1) * each
-        matrix = csr_array(parts, shape=(len(picks), len(messages))) @ singly.matrix
+        texts = singly.matrix.take(picks.ravel())
+        rows, shape = texts.each(np.arange(picks.size) // each), (len(picks), texts.width)
+        matrix = Sparse.from_counts(rows, texts.columns, texts.values, shape)
         names = [str(start + at) for at in range(len(picks))]
-        yield Counts(names, singly.words, matrix, np.full(len(picks), each))
+        yield Counts.from_matrix(names, singly.words, matrix, np.full(len(picks), each))
 
 
 def write_corpus(path, senders, each):

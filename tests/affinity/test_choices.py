@@ -72,6 +72,12 @@ def test_phrases_and_empty_vectors_are_passed_over(chat, tmp_path):
         Model.fit(chat, Recipe(vectors=path))
 
 
+def test_a_word_cut_off_within_a_character_is_passed_over(chat, tmp_path):
+    path = tmp_path / "own.vec"
+    path.write_bytes("3 2\nthe 1 0\nпривет".encode()[:-1] + b" 1 1\nat 0 2\n")
+    assert Model.fit(chat, Recipe(vectors=path)).embedding.words == ["the", "at"]
+
+
 def test_min_messages_is_only_for_halves(cli, example):
     labels = ["--labels", example.with_name("labels.csv"), "--label", "role"]
     assert "--halves" in cli("evaluate", example, *labels, "--min-messages", 5, ok=False).stderr

@@ -69,7 +69,7 @@ def test_the_paper_preset(chat):
 
 def test_unseen_words_get_fasttexts_vectors(fasttext):
     trained = fasttext.wv
-    embedding = Embedding.of(trained.index_to_key, trained.vectors, trained.vectors_ngrams)
+    embedding = Embedding.from_table(trained.index_to_key, trained.vectors, trained.vectors_ngrams)
     words = ["the", "compostheap", "grüße", "😂😂", "q"]
     np.testing.assert_allclose(embedding.vectors(words), trained[words], atol=1e-3)
 

@@ -40,7 +40,8 @@ def test_match_is_the_very_score_of_a_private_match(chat):
 
 def test_profile_is_the_cosine_of_centred_roots(chat, model):
     network = Network.of(chat, method="profile", model=model)
-    rates = network.counts.over(model.lexicon.positions).toarray() / network.counts.totals[:, None]
+    counts = network.counts.over(model.places(network.counts), model.lexicon.words)
+    rates = counts.matrix.dense() / network.counts.totals[:, None]
     centred = np.sqrt(rates) - model.centre
     centred /= np.linalg.norm(centred, axis=1, keepdims=True)
     np.testing.assert_allclose(network.similarities, (1 + centred @ centred.T) / 2, atol=1e-9)

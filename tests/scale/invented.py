@@ -50,5 +50,5 @@ def brute_force(query, candidates, n):
 def assert_same_counts(first, second):
     assert (first.senders, first.words) == (second.senders, second.words)
     assert first.messages.tolist() == second.messages.tolist()
-    for part in ("data", "indices", "indptr"):
-        assert np.array_equal(getattr(first.matrix, part), getattr(second.matrix, part))
+    for table, part in product(("matrix", "blocks"), ("starts", "columns", "values")):
+        assert np.array_equal(*(getattr(getattr(one, table), part) for one in (first, second)))

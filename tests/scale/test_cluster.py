@@ -7,7 +7,7 @@ import pytest
 
 from tests.scale.invented import assert_same_counts, chatter, write_chat
 from textkin.affinity.cohort import Cohort
-from textkin.affinity.tiling import scorers
+from textkin.affinity.methods.signatures import Signatures
 from textkin.affinity.tiling.export import write_network
 from textkin.cluster import pools
 from textkin.words import counting
@@ -87,14 +87,16 @@ def test_counting_survives_the_loss_of_a_worker(cluster, monkeypatch):
     cluster.grow(2)
     monkeypatch.setattr(counting, "BATCH_CHARACTERS", 5000)
     messages = list(chatter(senders=20))
-    counts = counting.count(messages, scheduler=cluster.address, progress=killing_at(3, cluster))
+    counts = counting.count(
+        messages, blocks=4, scheduler=cluster.address, progress=killing_at(3, cluster)
+    )
     assert len(cluster.workers) == 1
-    assert_same_counts(counts, counting.count(messages))
+    assert_same_counts(counts, counting.count(messages, blocks=4))
 
 
 def test_tiles_survive_the_loss_of_a_worker(cluster, monkeypatch, tmp_path):
     cluster.grow(2)
-    monkeypatch.setattr(scorers, "WMD_SIDE", 3)
+    monkeypatch.setattr(Signatures, "tile_side", 3)
     cohort = Cohort.of(chatter(senders=14))
     here, there = tmp_path / "here.csv", tmp_path / "there.csv"
     write_network(cohort, here)

@@ -1,17 +1,16 @@
-import subprocess
-import sys
 import tracemalloc
 from collections import Counter
-from contextlib import contextmanager
+from itertools import chain
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.scale.invented import assert_same_counts, chatter
 from textkin.messages import Message
-from textkin.words import counting
-from textkin.words.counting import count
+from textkin.words import counting, vocabulary
+from textkin.words.counting import block_size, count
+from textkin.words.sparse import Sparse
 from textkin.words.tokens import tokenize
 
 PIECES = [
@@ -25,34 +24,27 @@ PIECES = [
         "😀",
         ":)",
         "https://a.example/b",
-        "@\u2068A B\u2069",
+        "well-known",
+        "sooooo",
+        "xD",
+        "12%",
+        "don’t",
     ],
-    *[
-        " ",
-        "  ",
-        "\n",
-        "\t",
-        "\x1c",
-        "\x00",
-        "\xa0",
-        "\x85",
-        "\u3000",
-        "\ud800",
-        "@\u2068",
-        "\u2069",
-    ],
+    *["sixteencharacter", "fifteencharacte", "ß" * 16, "@\u2068A B\u2069", "@\u2068", "\u2069"],
+    *"    \n\t\x1c\x00\xa0\x85\u3000\ud800",
 ]
 texts = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=8).map("".join)
 chats = st.lists(st.builds(Message, st.sampled_from(["Zoë", "Ann", "", "Bo"]), texts), max_size=20)
 
 
-@pytest.mark.parametrize("compiled_from", [0, 10**9])
-@given(messages=chats, batch=st.sampled_from([1, 100, 10**6]))
-def test_counts_are_those_of_tokenising_each_message(compiled_from, messages, batch):
+@given(messages=chats, batch=st.sampled_from([1, 100, 10**6]), blocks=st.sampled_from([1, 3]))
+def test_counts_are_those_of_tokenising_each_message(messages, batch, blocks):
+    messages *= 2
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(counting, "COMPILED_FROM", compiled_from)
+        patch.setattr(vocabulary, "_CHUNKS_AT_ONCE", 5)
+        patch.setattr(vocabulary, "_SLOT_BITS", 3)
         patch.setattr(counting, "BATCH_CHARACTERS", batch)
-        counts = count(iter(messages), workers=1)
+        counts = count(iter(messages), blocks=blocks)
     bags = {message.sender: Counter() for message in messages}
     for message in messages:
         bags[message.sender].update(tokenize(message.text))
@@ -61,46 +53,20 @@ def test_counts_are_those_of_tokenising_each_message(compiled_from, messages, ba
     assert [counts.bag(row) for row in range(len(bags))] == list(bags.values())
     assert all(list(counts.bag(row)) == sorted(bag) for row, bag in enumerate(bags.values()))
     assert counts.messages.tolist() == list(Counter(m.sender for m in messages).values())
+    runs = []
+    for sender in bags:
+        own = [tokenize(message.text) for message in messages if message.sender == sender]
+        size = block_size(len(own), blocks)
+        runs += [Counter(chain(*own[at : at + size])) for at in range(0, len(own), size)]
+    assert counts.blocks.dense().tolist() == [[run[w] for w in counts.words] for run in runs]
 
 
-def test_compiled_splitting_with_many_distinct_chunks(monkeypatch):
-    messages = list(chatter(senders=30, each=100))
-    expected = count(messages)
-    monkeypatch.setattr(counting, "COMPILED_FROM", 0)
-    assert_same_counts(count(messages), expected)
-
-
-def test_processes_start_only_for_large_inputs_and_change_nothing(monkeypatch):
-    started, processes = [], counting.processes
-
-    @contextmanager
-    def watched(workers):
-        started.append(workers)
-        with processes(workers) as pool:
-            yield pool
-
-    monkeypatch.setattr(counting, "processes", watched)
-    monkeypatch.setattr(counting, "thread_count", int)  # Even on a machine with one core.
-    monkeypatch.setattr(counting, "BATCH_CHARACTERS", 5000)
-    messages = list(chatter(senders=20, each=50))
-    expected = count(messages, workers=2)
-    assert not started
-    monkeypatch.setattr(counting, "ALONE_SECONDS", 1e-3)
-    assert_same_counts(count(messages, workers=2), expected)
-    assert started == [2]
-
-
-def test_a_script_without_a_main_guard_runs_once(tmp_path):
-    script = tmp_path / "script.py"
-    script.write_text(
-        "from textkin import Message\n"
-        "from textkin.words import counting\n"
-        "print('started')\n"
-        "counting.ALONE_SECONDS, counting.BATCH_CHARACTERS = 0, 500\n"
-        "print(counting.count([Message('Ann', 'tea for two')] * 100, workers=2).totals)\n"
-    )
-    done = subprocess.run([sys.executable, script], capture_output=True, text=True, timeout=120)
-    assert (done.stdout, done.stderr) == ("started\n[300]\n", "")
+@pytest.mark.parametrize("large", [1, 2**30])
+def test_cells_add_up_however_large_the_table(large):
+    rows, columns, counts = np.array([[7, 0, 7, 7], [2, 1, 0, 2], [large, 2, 3, 4]], np.int32)
+    table = Sparse.from_counts(rows, columns, counts, (8, large + 2))
+    assert table.starts.tolist() == [0, *[1] * 7, 3]
+    assert (table.columns.tolist(), table.values.tolist()) == ([1, 0, 2], [2, 3, large + 4])
 
 
 def test_memory_does_not_grow_with_the_input(monkeypatch):
@@ -108,7 +74,7 @@ def test_memory_does_not_grow_with_the_input(monkeypatch):
 
     def peak(size):
         tracemalloc.start()
-        count((Message(f"s{i % 7}", f"tea for {i % 9} " * 3) for i in range(size)), workers=1)
+        count(Message(f"s{i % 7}", f"tea for {i % 9} " * 3) for i in range(size))
         _, most = tracemalloc.get_traced_memory()
         tracemalloc.stop()
         return most

@@ -11,8 +11,11 @@ import pytest
 from tests.scale.invented import STORED, chatter, write_chat
 from textkin import Message, Network, Recipe
 from textkin.affinity.cohort import Cohort
-from textkin.affinity.tiling import export, scorers
+from textkin.affinity.methods.described import Described
+from textkin.affinity.methods.signatures import Signatures
+from textkin.affinity.tiling import export
 from textkin.affinity.tiling.export import tile_folder, write_network
+from textkin.affinity.tiling.graph_files import matrix_csv
 from textkin.affinity.tiling.tile_store import TileStore
 from textkin.errors import InvalidValue
 from textkin.words.language import word_rates
@@ -30,8 +33,8 @@ textkin.cli.main()
 
 @pytest.fixture(autouse=True)
 def small_tiles(monkeypatch):
-    monkeypatch.setattr(scorers, "WMD_SIDE", 4)
-    monkeypatch.setattr(scorers, "PROFILE_SIDE", 4)
+    monkeypatch.setattr(Signatures, "tile_side", 4)
+    monkeypatch.setattr(Described, "tile_side", 4)
 
 
 @pytest.fixture(scope="module")
@@ -99,6 +102,45 @@ def test_neighbours_are_the_best_of_each_row(scored, tmp_path, n):
     assert pairs == sorted({tuple(sorted(edge[:2])) for edge in expected})
 
 
+@pytest.mark.parametrize("n", [2, None])
+def test_a_file_has_the_intervals_of_the_library(scored, tmp_path, n):
+    cohort, _ = scored
+    network = Network.from_cohort(cohort)
+    write_network(cohort, tmp_path / "out.csv", neighbours=n, intervals=True)
+    header, *rows = table(tmp_path / "out.csv")
+    assert header[2:] == ["similarity", "low", "high", "clear"]
+    assert [(a, b, list(map(float, ends)), clear) for a, b, *ends, clear in rows] == [
+        (name, other, pytest.approx([score, *ends], abs=1e-6), json.dumps(clear))
+        for name in cohort.senders
+        for other, score, ends, clear in network.neighbours(name, n or 9)
+    ]
+
+
+def test_a_graph_carries_labels_and_intervals(cli, tmp_path):
+    chat, path = write_chat(tmp_path / "chat.jsonl", chatter(senders=3)), tmp_path / "out.gexf"
+    (tmp_path / "labels.csv").write_text("sender,team\nSender 0,R&D\nSender 2,<b>\n")
+    labels = ["--labels", tmp_path / "labels.csv", "--label", "team"]
+    cli("network", chat, "-o", path, "--intervals", *labels)
+    root = ElementTree.parse(path).getroot()
+
+    def values(element):
+        return [value.get("value") for value in element.findall(".//{*}attvalue")]
+
+    assert [one.get("title") for one in root.findall(".//{*}attribute")] == ["team", "low", "high"]
+    assert [values(node) for node in root.findall(".//{*}node")] == [["R&D"], [], ["<b>"]]
+    edges = root.findall(".//{*}edge")
+    assert [values(edge)[0] < edge.get("weight") < values(edge)[1] for edge in edges] == [True] * 3
+    assert ".gexf" in cli("network", chat, "-o", tmp_path / "out.csv", *labels, ok=False).stderr
+
+
+@pytest.mark.parametrize("separator", ",;\t|")
+@pytest.mark.parametrize("name", ["x;=1+1;", 'x;"=1";', "x\t@a", "x| -1", "x\n=1", "x,=1,"])
+def test_no_separator_makes_a_formula(name, separator):
+    lines = "".join(matrix_csv(["a", name], np.eye(2))).splitlines(keepends=True)
+    cells = [cell for row in csv.reader(lines, delimiter=separator) for cell in row]
+    assert not [cell for cell in cells if cell.lstrip().startswith(tuple("=+-@"))]
+
+
 def test_names_stay_text(tmp_path):
     cohort = Cohort.of(chatter(AWKWARD))
     write_network(cohort, tmp_path / "out.csv")
@@ -143,7 +185,7 @@ def test_a_large_network_becomes_a_graph_or_is_refused(cohort, tmp_path, monkeyp
     monkeypatch.setattr(export, "USUAL_NEIGHBOURS", 2)
     assert write_network(cohort, tmp_path / "out.gexf").neighbours == 2
     assert 10 <= len(graph(tmp_path / "out.gexf")[1]) <= 20
-    with pytest.raises(InvalidValue, match="add --neighbours"):
+    with pytest.raises(InvalidValue, match="neighbours="):
         write_network(cohort, tmp_path / "out.csv")
 
 

@@ -70,13 +70,25 @@ def test_a_link_ends_where_chinese_resumes():
     assert tokenize("看https://example.org/a吧") == ["看", "吧"]
 
 
-PIECES = st.sampled_from([*'aaaxXDw.:@#("“”…!,)1_-/é', "www", "http://", "tel:", "com", "word"])
+SIGNS = ".:;@#()[]*\"'‘’“”…!?,1$%_-/&<"
+PIECES = st.sampled_from([*"aaaxXDwéßİЯ", *SIGNS, "www", "http://", "tel:", "com", "word"])
 
 
 @settings(max_examples=2000)
 @given(st.lists(PIECES, min_size=1, max_size=8).map("".join))
-def test_the_short_cut_changes_nothing(chunk):
-    assert tokens.words_of_chunk(chunk) == tokens._cut(chunk)
+def test_the_short_cuts_change_nothing(chunk):
+    quick = tokens._cut(chunk)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(tokens, "_USUAL", re.compile("(?!)"))
+        patch.setattr(tokens, "_MAYBE_PRIVATE", re.compile(""))
+        assert tokens._cut(chunk) == quick
+
+
+def test_a_heap_of_marks_is_normalised_in_slices(monkeypatch):
+    sizes = []
+    monkeypatch.setattr(tokens, "normalize", lambda _, text: sizes.append(len(text)) or text)
+    assert tokenize("a" + "\u0316\u0301" * 100_000) == []
+    assert max(sizes) < 1000
 
 
 @given(st.lists(st.text()))

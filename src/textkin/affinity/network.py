@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 
 class Neighbour(NamedTuple):
-    """Someone near a sender. `clear` says that they are nearer than all later ones beyond chance."""
+    """Someone near a sender. If `clear`, they are nearer than all later ones beyond chance."""
 
     sender: str
     similarity: float

@@ -55,7 +55,7 @@ def intervals(scores: Array, errors: Array) -> Intervals:
 
 
 def clear(scores: Array, own: Array, theirs: Array, n: int) -> list[bool]:
-    """Say which of a sender's first `n` scores, in falling order, beat all later ones beyond chance.
+    """Say which of a sender's `n` best scores, best first, beat all later ones beyond chance.
 
     `own` are that sender's `shifts`, which move all the scores together, and `theirs` the
     variance that each other sender adds. The last score has nothing to beat, and is not clear.

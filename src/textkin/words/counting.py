@@ -134,7 +134,7 @@ class _Total:
         return Counts(senders, words, matrix, messages, blocks, firsts)
 
     def _merge(self, places: Array) -> _Runs:
-        """Take all the sums and add them up by block, with each word at its place, if it has one."""
+        """Take the sums and add them up by block, with each word at its place, if it has one."""
         sizes = np.array([block_size(n, self._blocks) for n in self._messages.values()], np.int64)
         none = [np.empty(0, np.int32)]
         senders = np.concatenate(none + [part.senders for part in self._sums])

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 METHODS = {
     "wmd": ("signatures:Signatures", "characteristic words"),
     "profile": ("rates:RootRates", "the rates of all words"),
+    "style": ("style:StyleVectors", "how people type"),
     "match": ("subjects:SubjectProfiles", "the score of a private match"),
     "subjects": ("subjects:SubjectProfiles", "a private match's second score"),
 }

@@ -66,8 +66,7 @@ _PLAIN_LETTERS = "[A-Za-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u017f\u0400-\u0481]{1
 _CLOSING = "[.,!?)\\]*\"'\u2019\u201c\u201d\u2026]*+(?:[:;]\u2026?)?"
 _USUAL_CHUNK = (
     "https?://[!-~\u2026]*+|[#(\\[*\"'\u2018\u201c\u201e]*+(?:"
-    "(?!(?i:xd|www|tel:|mailto:))"
-    f"({_PLAIN_LETTERS}(?:['\u2019]?{_PLAIN_LETTERS})?)"
+    f"(?![xX]D)({_PLAIN_LETTERS}(?:['\u2019]?{_PLAIN_LETTERS})?)(?i:(?<!www|tel)(?<!mailto))"
     f"|\\.?@[A-Za-z0-9_]++|\\$?[0-9][0-9,.%]*+){_CLOSING}"
 )
 _USUAL = re.compile(_USUAL_CHUNK, re.ASCII)

@@ -3,10 +3,11 @@
 import gzip
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from importlib.util import find_spec
 from itertools import islice
+from operator import itemgetter
 from pathlib import Path
 
 import msgpack
@@ -23,15 +24,37 @@ _UNSEEN = 520  # Centibels, wordfreq's unit: a rate of 10 ** (-n / 100).
 _COMMON = 420
 _LEAST_EVIDENCE = 25  # Centibels a word, below which no table fits.
 _PLAIN_EVIDENCE = 100  # Centibels a word, above which a table fits by more than chance.
+_SECOND_LANGUAGE = 4  # Centibels a word that another table must add to count as present.
 _SURE = 900  # Centibels by which another language must win to drop a conversation.
+
+
+_SERBIAN = dict(
+    zip(
+        "абвгдђежзијклљмнњопрстћуфхцчџш",
+        "a b v g d đ e ž z i j k l lj m n nj o p r s t ć u f h c č dž š".split(),  # noqa: SIM905
+        strict=True,
+    )
+)
+_LETTERS = {
+    "sh": str.maketrans(_SERBIAN),
+    "ro": str.maketrans({"ş": "ș", "ţ": "ț"}),
+    "tr": str.maketrans({"ș": "ş", "ț": "ţ"}),
+}
+RESPELT = (*_LETTERS, "zh")
+"""The languages whose tables have one `spelling` for words that people write in several."""
+
+
+@cache
+def _folder() -> Path:
+    # Importing wordfreq loads tokenisers that are not needed, and its reader takes whole tables.
+    package = find_spec("wordfreq")
+    assert package is not None and package.origin is not None
+    return Path(package.origin).parent / "data"
 
 
 @cache
 def _tables() -> dict[str, Path]:
-    # Importing wordfreq loads tokenisers that are not needed, and its reader takes whole tables.
-    package = find_spec("wordfreq")
-    assert package is not None and package.origin is not None
-    paths = sorted((Path(package.origin).parent / "data").glob("small_*.msgpack.gz"))
+    paths = sorted(_folder().glob("small_*.msgpack.gz"))
     return {path.name.partition(".")[0].removeprefix("small_"): path for path in paths}
 
 
@@ -40,28 +63,64 @@ def languages() -> list[str]:
     return list(_tables())
 
 
-def _bands(language: str) -> Iterator[tuple[int, list[str]]]:
+def whole_table(language: str) -> Path:
+    """Return a language's file. The browser holds only the start of each until this is called."""
+    return _tables()[language]
+
+
+def _bands(path: Path) -> Iterator[tuple[int, list[str]]]:
     """Yield a table's words by their rate in centibels, commonest first."""
-    with gzip.open(_tables()[language]) as table:
-        unpacker = msgpack.Unpacker(table, read_size=8192)
+    with gzip.open(path) as stream:
+        unpacker = msgpack.Unpacker(stream, read_size=8192)
         unpacker.read_array_header()
         unpacker.skip()
         yield from enumerate(unpacker)
 
 
 @cache
+def table(language: str) -> Mapping[str, float]:
+    """Return wordfreq's own entries and their rates; nothing for a language with no table."""
+    bands = _bands(whole_table(language)) if language in _tables() else ()
+    return {entry: 10 ** (-centibels / 100) for centibels, entries in bands for entry in entries}
+
+
+@cache
+def _simplified() -> dict[int, str]:
+    data = gzip.decompress((_folder() / "_chinese_mapping.msgpack.gz").read_bytes())
+    return dict(msgpack.unpackb(data, strict_map_key=False))
+
+
+def _letters(word: str, language: str) -> str:
+    if language == "zh":
+        return word.translate(_simplified()) if max(word, default="") >= "\u3400" else word
+    return word.translate(_LETTERS[language]) if language in _LETTERS else word
+
+
+def spelling(word: str, language: str) -> str:
+    """Return a case-folded word as its language's table has it.
+
+    That is Serbian in Latin letters, Chinese in Simplified ones, and one form of ş. Folding makes
+    Turkish I an i, so its ı comes back where only that gives a word.
+    """
+    word = _letters(word, language)
+    if language != "tr" or "i" not in word:
+        return word
+    capitalised = "ı" + word[1:] if word[0] == "i" else word
+    return max(word, capitalised, word.replace("i", "ı"), key=table(language).__contains__)
+
+
+@cache
 def word_rates(language: str) -> Mapping[str, float]:
     """Return each word's share of running text; nothing for a language with no table."""
     rates: dict[str, float] = defaultdict(float)
-    for centibels, entries in _bands(language) if language in _tables() else ():
-        rate = 10 ** (-centibels / 100)
-        for entry in entries:
-            for word in tokenize(entry) if "0" not in entry else ():  # 0 stands for any digit.
-                rates[word] += rate
+    for entry, rate in table(language).items():
+        for word in tokenize(entry) if "0" not in entry else ():  # 0 stands for any digit.
+            rates[word] += rate
     total = math.fsum(rates.values())
     return {word: rate / total for word, rate in rates.items()}
 
 
+@cache
 def stop_words(language: str) -> frozenset[str]:
     """Return the language's commonest words: a hundred or so, half of running text."""
     return frozenset(word for word, rate in word_rates(language).items() if rate > _STOP_RATE)
@@ -70,24 +129,60 @@ def stop_words(language: str) -> frozenset[str]:
 @cache
 def _clues() -> dict[str, list[tuple[str, int]]]:
     clues = defaultdict(list)
-    for language in _tables():
-        for centibels, entries in islice(_bands(language), _COMMON):
+    for language, path in _tables().items():
+        for centibels, entries in islice(_bands(path), _COMMON):
             for entry in entries:
                 clues[entry].append((language, _UNSEEN - centibels))
     return dict(clues)
 
 
-def _evidence(bag: Mapping[str, int]) -> Counter[str]:
-    """Return each language's log-likelihood over that of a language with none of these words."""
-    evidence: Counter[str] = Counter()
+def _weights(word: str) -> Sequence[tuple[str, int]]:
+    """Return a word's log-likelihood in each language that has it, over that in the others."""
     clues = _clues()
+    if word.isascii():
+        return clues.get(word, ()) if word.isalpha() else ()
+    if "\u0e01" <= word < "\u0e80":
+        return [(THAI, _UNSEEN)]
+    found = dict(clues.get(word, ()))
+    for language in RESPELT:
+        found |= (clue for clue in clues.get(_letters(word, language), ()) if clue[0] == language)
+    return list(found.items()) if word.isalpha() else ()
+
+
+def _evidence(bag: Mapping[str, int]) -> Counter[str]:
+    evidence: Counter[str] = Counter()
     for word, count in bag.items():
-        if "\u0e01" <= word < "\u0e80":
-            evidence[THAI] += count * _UNSEEN
-        elif word.isalpha():
-            for language, weight in clues.get(word, ()):
-                evidence[language] += count * weight
+        for language, weight in _weights(word):
+            evidence[language] += count * weight
     return evidence
+
+
+def languages_of(bag: Mapping[str, int]) -> dict[str, float]:
+    """Return the languages that a bag of words mixes, likeliest first, each with its share.
+
+    One is added at a time, for as long as it explains enough words better than those before it.
+    """
+    clues = [(count, dict(found)) for word, count in bag.items() if (found := _weights(word))]
+    best = [(0, UNKNOWN)] * len(clues)
+    words, chosen = sum(bag.values()), list[str]()
+    while True:
+        gains: Counter[str] = Counter()
+        for (count, weights), (so_far, _) in zip(clues, best, strict=True):
+            for language, weight in weights.items():
+                gains[language] += count * max(weight - so_far, 0)
+        language, gain = max(gains.items(), key=itemgetter(1), default=(UNKNOWN, 0))
+        if gain <= (_SECOND_LANGUAGE * words + _SURE if chosen else _LEAST_EVIDENCE * words):
+            break
+        chosen.append(language)
+        best = [
+            max(old, (weights.get(language, 0), language), key=itemgetter(0))
+            for old, (_, weights) in zip(best, clues, strict=True)
+        ]
+    shares = dict.fromkeys(chosen, 0)
+    for (count, _), (weight, language) in zip(clues, best, strict=True):
+        if weight:
+            shares[language] += count
+    return {language: count / sum(shares.values()) for language, count in shares.items()}
 
 
 def identify(bag: Mapping[str, int]) -> str:

@@ -66,6 +66,7 @@ class Tab:
 
     def open(self, url):
         self.driver.get(url)
+        self.until("() => document.readyState === 'complete'")  # WebKit's driver does not wait.
         return self
 
     def run(self, function, *arguments):
@@ -171,6 +172,9 @@ def _webkit(stack, downloads, size, dark):
     ]
     screen = stack.enter_context(subprocess.Popen(command, stdout=subprocess.PIPE, text=True))
     stack.callback(screen.terminate)
+    settings = downloads.parent / ".config" / "gtk-3.0" / "settings.ini"
+    settings.parent.mkdir(parents=True)
+    settings.write_text("[Settings]\ngtk-enable-animations=0\n")  # They would take half a core.
     environment = {
         "PATH": os.environ["PATH"],
         "HOME": str(downloads.parent),

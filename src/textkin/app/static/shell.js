@@ -51,6 +51,7 @@ function display(id) {
   document.body.dataset.screen = id;
   $("back").hidden = id === "home";
   if (!changed) return;
+  announce("");
   $(id).querySelector("h1").focus({ preventScroll: true });
   scrollTo(0, 0);
 }

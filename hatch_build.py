@@ -1,4 +1,4 @@
-"""Put the browser app's runtime into the package: Pyodide, libsodium.js, NumPy and msgpack.
+"""Put the browser app's runtime into the package: Pyodide, libsodium.js, jsQR, NumPy, msgpack.
 
 npm and pip check each download against package-lock.json and runtime-wheels.txt. The files stay
 in the source tree, ignored by git, so editable installs find them and an sdist carries them.
@@ -31,6 +31,8 @@ FILES = {
         "node_modules/libsodium-wrappers-sumo/dist/modules-sumo-esm/libsodium-wrappers.mjs"
     ),
     "libsodium-license.txt": "node_modules/libsodium-sumo/LICENSE",
+    "jsQR.js": "node_modules/jsqr/dist/jsQR.js",
+    "jsQR-license.txt": "node_modules/jsqr/LICENSE",
     "msgpack.whl": "msgpack-*.whl",
     "numpy.whl": "numpy-*.whl",
 }

@@ -8,6 +8,7 @@ phones' caches. Large files are gzipped beforehand, as a plain host compresses n
 import hashlib
 import html
 import json
+import re
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -21,7 +22,8 @@ FRONT_PAGE = "index.html"
 
 _HERE = Path(__file__).parent
 _STATIC = _HERE / "static"
-_AS_THEY_ARE = (".mjs", ".json", ".zip")
+_AS_THEY_ARE = (".js", ".mjs", ".json", ".zip")
+_OF_WORKERS = re.compile(r"/(worker|files|courier|sodium)\.js$")
 _INLINED = ("match/screens.html", "exporting.html")
 
 
@@ -53,11 +55,13 @@ def build_site(relay: str = "") -> Site:
     (page, page_files), (runtime, runtime_files) = _page_folder(), _runtime_folder()
     policy = _policy()
     inlined = {Path(name).stem: _text(_STATIC / name) for name in _INLINED}
+    scripts = (name for name in page_files if name.endswith(".js") and not _OF_WORKERS.search(name))
+    inlined["preloads"] = "".join(f'<link rel="modulepreload" href="{name}">' for name in scripts)
     markup = Template(_text(_HERE / FRONT_PAGE)).substitute(
         inlined, page=page, runtime=runtime, policy=policy, relay=html.escape(relay)
     )
     files = {**page_files, **runtime_files}
-    version = json.dumps({"markup": markup, "files": [*files]})
+    version = json.dumps({"markup": markup, "page": page, "files": [*files]})
     manifest = Template(_text(_HERE / "manifest.json")).substitute(page=page)
     files["manifest.json"] = manifest.encode()
     files["service-worker.js"] = (
@@ -95,6 +99,7 @@ def _page_folder() -> tuple[str, Files]:
 @cache
 def _runtime_folder() -> tuple[str, Files]:
     files = {p.name: p.read_bytes() for p in RUNTIME.iterdir() if p.suffix in _AS_THEY_ARE}
+    files["jsQR-license.txt"] = (RUNTIME / "jsQR-license.txt").read_bytes()
     files["pyodide.bin"] = packs.compressed((RUNTIME / "pyodide.asm.wasm").read_bytes())
     files["numpy.bin"] = packs.packed(packs.wheel("numpy"))
     files["msgpack.bin"] = packs.packed(packs.wheel("msgpack"))

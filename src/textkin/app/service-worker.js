@@ -1,5 +1,5 @@
 // Keeps the app for offline use, and receives shared exports. assets.py puts VERSION above: the
-// front page's markup and the files that it names. An asset's address changes with its content, so
+// front page's markup, its own folder and all files. An asset's address changes with its content, so
 // whichever front page a visit starts from, it gets that version's files or none.
 
 const { scope } = registration;
@@ -38,7 +38,8 @@ async function keep(wanted) {
 // An update takes over only once it can do offline all that the last version could.
 async function install() {
   const known = new Set((await (await store()).keys()).map(({ url }) => nameOf(url)));
-  await keep((address) => /\.(js|css|svg)$/.test(address) || known.has(nameOf(address)));
+  const isShell = (address) => address.startsWith(scope + VERSION.page) && /\.(js|css|svg)$/.test(address);
+  await keep((address) => isShell(address) || known.has(nameOf(address)));
 }
 
 async function activate() {

@@ -84,7 +84,6 @@ class Visit:
 
     def take(self, names: list[str] | None) -> object:
         """Give the match the messages of these senders, or else of the export's owner."""
-        self._fetch_tables_on_demand()
         chosen: list[str | None] = [*names] if names else [None]
         # Each name brings the marked owner's messages with it, and those count once.
         own = {id(message) for name in chosen for message in own_messages(self._messages, name)}

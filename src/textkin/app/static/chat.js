@@ -183,7 +183,7 @@ export function listSenders(place, senders, row, pinned = () => false) {
 async function take(names, then) {
   const stayed = staying();
   work("Looking at how you text", "Your messages stay on this device.", { cancel: restart });
-  const value = await callOnChat("match.take", { names }, { needs: ["words"] });
+  const value = await callOnChat("match.take", { names });
   own = { names };
   if (!stayed()) return;
   done();

@@ -1,7 +1,7 @@
 // A picture of one person's card or of a pair, drawn on the device. The preview is the very file.
 
 import { onChatChange } from "./chat.js";
-import { $, action, go, save, screen } from "./shell.js";
+import { $, action, go, problem, save, screen } from "./shell.js";
 
 const [WIDTH, HEIGHT, MARGIN] = [1080, 1350, 84];
 const COLOURS = { paper: "#f8f5ef", ink: "#1c2326", muted: "#566064", accent: "#0b6e63", bubbles: ["#d3ece5", "#fde3d4"] };
@@ -81,7 +81,12 @@ function draw(canvas, { kicker, title, lead, lines, foot }) {
 function chosenCard() {
   const [first, second] = [$("picture-first").value, $("picture-second").value];
   const named = $("picture-names").checked;
-  if (!second) return { ...cards.people[first], title: named ? cards.names[first] : "Guess who" };
+  const { lines, words, ...card } = cards.people[first];
+  $("picture-words").parentElement.hidden = Boolean(second) || !words;
+  if (!second) {
+    const quoted = words && $("picture-words").checked ? [words] : [];
+    return { ...card, lines: [...quoted, ...lines], title: named ? cards.names[first] : "Guess who" };
+  }
   const key = [first, second].sort((a, b) => a - b).join();
   return { ...cards.pairs[key], title: named ? `${cards.names[first]} & ${cards.names[second]}` : "Guess which two" };
 }
@@ -110,6 +115,7 @@ function listPartners() {
 }
 
 export async function openPicture(offered) {
+  if (!offered.names.length) return problem("A picture needs two people who have each written enough messages.");
   cards = offered;
   $("picture-first").replaceChildren(...options([...cards.names.keys()]));
   await listPartners();
@@ -119,6 +125,6 @@ export async function openPicture(offered) {
 screen("picture", { ready: () => Boolean(cards) });
 onChatChange(() => (cards = null));
 $("picture-first").onchange = action(listPartners);
-$("picture-second").onchange = $("picture-names").onchange = action(redraw);
+$("picture-second").onchange = $("picture-names").onchange = $("picture-words").onchange = action(redraw);
 $("picture-share").onclick = () => navigator.share({ files: [picture] }).catch(() => {}); // Rejects on dismissal.
 $("picture-save").onclick = () => save(picture);

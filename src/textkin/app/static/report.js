@@ -5,13 +5,31 @@ import { NEEDS } from "./needs.js";
 import { openPeople } from "./people.js";
 import { openPicture } from "./picture.js";
 import { restart } from "./python.js";
-import { $, action, announce, ask, current, element, go, save, screen, showShare, staying, work } from "./shell.js";
+import { $, action, announce, ask, current, done, element, go, save, screen, showShare, staying, work } from "./shell.js";
 
 const HTML = { type: "text/html;charset=utf-8" };
 
-let made = null; // { page, anonymous, cards, complete } for the chat as it is now.
+let made = null; // { page, complete, extras } for the chat as it is now.
 
-const make = (method, onProgress) => callOnChat("report.make", { method }, { needs: NEEDS.report, onProgress });
+let explored = false;
+
+const request = (method, complete, onProgress) => callOnChat(`report.${method}`, { complete }, { needs: NEEDS.report, onProgress });
+
+/** Return the anonymous page and the pictures' words, which are made once for each stage. */
+function extras(report) {
+  report.extras ??= request("extras", report.complete);
+  report.extras.catch(() => (report.extras = null));
+  return report.extras;
+}
+
+async function withExtras(use) {
+  const [report, stayed] = [made, staying()];
+  const slow = setTimeout(work, 300, "One moment", "", { cancel: restart });
+  const ready = await extras(report).finally(() => clearTimeout(slow));
+  if (!stayed()) return;
+  done();
+  await use(ready);
+}
 
 /** Swap the page for a fuller one, with what the user was reading in the same place. */
 function showPage(page) {
@@ -24,6 +42,7 @@ function showPage(page) {
       URL.revokeObjectURL(old.src);
     }
     frame.className = "";
+    frame.contentWindow.addEventListener("click", () => (explored = true));
   };
   $("report-page").append(frame);
 }
@@ -48,17 +67,18 @@ async function addWords() {
   showWords("Adding what they talk about…", { working: true });
   showShare($("words-progress"), NaN);
   try {
-    const full = await make("wmd", ({ share }) => showShare($("words-progress"), share));
+    await extras(basis); // So that saving and sharing do not wait for the words.
     if (made !== basis) return;
-    made = { ...full, complete: true };
+    const full = await request("page", true, ({ share }) => showShare($("words-progress"), share));
+    if (made !== basis) return;
+    made = full;
     showPage(made.page);
     showWords("");
     announce("The report now covers words too.");
+    extras(made);
   } catch ({ kind, message }) {
     if (made !== basis) return;
-    const final = kind === "TooLittleText";
-    const why = final ? "There is too little text to compare subjects." : kind === "Cancelled" ? "" : message;
-    showWords(`This report is on style alone. ${why}`, { retry: !final });
+    showWords(`This report is on style alone. ${kind === "Cancelled" ? "" : message}`, { retry: true });
   }
 }
 
@@ -68,7 +88,7 @@ export async function openReport({ replace = false } = {}) {
   const show = ({ share } = {}) => stayed() && work("Finding everyone’s habits", "It all stays on this device.", { share, cancel: restart });
   show();
   try {
-    const first = await make("style", show);
+    const first = await request("page", false, show);
     if (chat.edited !== basis) return;
     made = first;
   } catch (error) {
@@ -77,12 +97,13 @@ export async function openReport({ replace = false } = {}) {
   }
   if (stayed()) go("report", { replace });
   showPage(made.page);
-  addWords();
+  if (!made.complete) addWords();
 }
 
-const saver = (part, name) => () => save(new File([made[part]], name, HTML));
+const savePage = (page, name) => save(new File([page], name, HTML));
 
-screen("report", { ready: () => Boolean(made) });
+// Moves within the report are in the history too, and the app's own Back is not to retrace them.
+screen("report", { ready: () => Boolean(made), back: () => (explored ? go("home") : history.back()) });
 onChatChange(() => {
   made = null;
   $("report-page").replaceChildren();
@@ -91,7 +112,7 @@ onChatChange(() => {
 $("words-cancel").onclick = () => restart();
 $("words-retry").onclick = addWords;
 $("report-people").onclick = () => openPeople(openReport);
-$("report-share").onclick = action(() => openPicture(made.cards));
+$("report-share").onclick = action(() => withExtras(({ cards }) => openPicture(cards)));
 $("report-save").onclick = () => ask("save-dialog");
-$("save-named").onclick = saver("page", "textkin report.html");
-$("save-anonymous").onclick = saver("anonymous", "textkin report, anonymous.html");
+$("save-named").onclick = () => savePage(made.page, "textkin report.html");
+$("save-anonymous").onclick = action(() => withExtras(({ anonymous }) => savePage(anonymous, "textkin anonymous report.html")));

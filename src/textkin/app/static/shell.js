@@ -32,9 +32,9 @@ export function showFacts(changed) {
   }
 }
 
-/** Declare a screen. Back and Forward return to it only while it is `ready`. */
-export function screen(id, { ready = () => true, enter, leave } = {}) {
-  screens[id] = { ready, enter, leave };
+/** Declare a screen. Back and Forward return to it only while it is `ready`. It may have `enter`, `leave` and `back`. */
+export function screen(id, { ready = () => true, ...hooks } = {}) {
+  screens[id] = { ready, ...hooks };
 }
 
 export const current = () => shown;
@@ -76,6 +76,7 @@ export function go(id, { replace = false } = {}) {
 
 export function back() {
   if (cancelWork) return $("cancel").click();
+  if (screens[shown]?.back) return screens[shown].back();
   if (history.state?.before) return history.back();
   history.replaceState({ screen: "home" }, "");
   arrive("home");

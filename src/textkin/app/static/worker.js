@@ -102,7 +102,7 @@ async function withSodium(runtime, bridge) {
 async function answer({ id, method, options, needs, files, runtime }) {
   started ??= start(runtime);
   const matching = method.startsWith("match.");
-  const wanted = matching ? [...needs, "numpy", "msgpack", "sodium"] : needs;
+  const wanted = matching ? [...needs, "numpy", "sodium"] : needs;
   const loading = wanted.map((name) =>
     name === "sodium" ? withSodium(runtime, started.bridge) : pack(`${runtime}${name}.bin`, started.python));
   const [python, bridge] = await Promise.all([started.python, started.bridge, ...loading]);

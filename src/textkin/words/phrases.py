@@ -182,7 +182,7 @@ def _choose(scored: list[tuple[float, tuple[str, ...], Phrase]]) -> list[Phrase]
     scored.sort(key=lambda entry: (-round(entry[0], 6), -len(entry[1]), entry[1]))
     longest: dict[tuple[str, ...], tuple[tuple[str, ...], Phrase]] = {}
     rates = {words: phrase.rate for _, words, phrase in scored}
-    for _, words, phrase in sorted(scored[::-1], key=lambda entry: len(entry[1])):
+    for _, words, phrase in sorted(scored, key=lambda entry: (len(entry[1]), entry[0])):
         for part in _parts(words):
             if phrase.rate >= _MOST_OF_ITS_USES * rates.get(part, 0):
                 longest[part] = words, phrase

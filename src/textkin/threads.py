@@ -22,7 +22,10 @@ def thread_count(workers: int | None) -> int:
 
 
 def ahead(work: Callable[[], Result]) -> Future[Result]:
-    """Start long work on a thread of its own. Unlike a pool's, it does not hold up Ctrl-C."""
+    """Start long work on a thread of its own, or do it now where there are no threads.
+
+    Unlike a pool's thread, this one does not hold up Ctrl-C.
+    """
     future: Future[Result] = Future()
 
     def run() -> None:
@@ -31,7 +34,10 @@ def ahead(work: Callable[[], Result]) -> Future[Result]:
         except BaseException as error:
             future.set_exception(error)
 
-    Thread(target=run, daemon=True).start()
+    try:
+        Thread(target=run, daemon=True).start()
+    except RuntimeError:
+        future.set_result(work())
     return future
 
 

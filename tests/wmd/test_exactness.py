@@ -1,16 +1,19 @@
 """Both ways of running the solver against POT, on problems full of ties."""
 
+from dataclasses import replace
+
 import numpy as np
 import ot
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.spatial.distance import cdist
 
 from textkin import Signature, distance, similarity
 from textkin.affinity.distance import solve_transport, transport_plan
-from textkin.wmd import simplex
-from textkin.wmd.packing import PlainSignature
-from textkin.wmd.solving import solver
+from textkin.wmd import costs
+from textkin.wmd.solving import entries, simplex
+from textkin.wmd.solving.workspace import workspace
 
 COSTS = {
     "uniform": lambda random, m, n: 2 * random.random((m, n)),
@@ -62,30 +65,24 @@ def check_plan(plan, cost, supply, demand, tolerance):
     assert plan.costs == pytest.approx(cost[plan.sources, plan.targets], abs=tolerance)
     assert plan.masses @ plan.costs == pytest.approx(plan.distance, abs=1e-11)
     assert plan.distance == pytest.approx(pot(cost, supply, demand), abs=tolerance)
+    u, v = plan.source_potentials, plan.target_potentials
+    assert (u[:, None] + v <= cost + 20 * tolerance).all()
+    assert supply @ u + demand @ v == pytest.approx(plan.distance, abs=20 * tolerance)
 
 
 @pytest.mark.parametrize("kind", COSTS)
-@settings(max_examples=100)
 @given(randoms, sizes, sizes, weightings, weightings)
-def test_a_cost_matrix_gives_pots_answer(kind, random, m, n, weigh_rows, weigh_columns):
+def test_a_cost_matrix_gives_pots_answer(
+    either_solver, kind, random, m, n, weigh_rows, weigh_columns
+):
     cost = COSTS[kind](random, m, n)
     supply, demand = shares(weigh_rows(random, m)), shares(weigh_columns(random, n))
     check_plan(solve_transport(cost, supply, demand), cost, supply, demand, 1e-9)
 
 
-@pytest.mark.parametrize("kind", COSTS)
-@given(randoms, st.integers(1, 25), st.integers(1, 25), weightings)
-def test_the_uncompiled_simplex_gives_pots_answer(kind, random, m, n, weigh):
-    cost = COSTS[kind](random, m, n)
-    supply, demand = shares(weigh(random, m)), shares(weigh(random, n))
-    found = simplex.least_cost(cost.ravel().tolist(), supply.tolist(), demand.tolist())
-    assert found == pytest.approx(pot(cost, supply, demand), abs=1e-9)
-
-
 @pytest.mark.parametrize("kind", VECTORS)
-@settings(max_examples=100)
 @given(randoms, sizes, sizes, st.sampled_from([1, 2, 3, 16, 17, 100, 768]), weightings)
-def test_vectors_give_pots_answer(kind, random, m, n, d, weigh):
+def test_vectors_give_pots_answer(either_solver, kind, random, m, n, d, weigh):
     vocabulary = VECTORS[kind](random, random.normal(size=(200, d)))
     x, y = (vocabulary[random.permutation(200)[:k]] for k in (m, n))
     supply, demand = weigh(random, m), weigh(random, n)
@@ -97,6 +94,32 @@ def test_vectors_give_pots_answer(kind, random, m, n, d, weigh):
     assert 0 <= plan.distance <= 2
 
 
+@pytest.mark.parametrize("kind", VECTORS)
+@given(
+    randoms,
+    sizes,
+    sizes,
+    st.sampled_from([1, 3, 17, 300]),
+    weightings,
+    st.sampled_from(["euclidean", "sqeuclidean"]),
+    st.sampled_from([1e-9, 1, 1e9]),
+)
+def test_euclidean_costs_give_pots_answer(either_solver, kind, random, m, n, d, weigh, cost, scale):
+    vocabulary = np.float32(scale * VECTORS[kind](random, random.normal(size=(200, d))))
+    x, y = (vocabulary[random.permutation(200)[:k]] for k in (m, n))
+    a, b = Signature(x, weigh(random, m), cost=cost), Signature(y, weigh(random, n), cost=cost)
+    matrix = cdist(x, y, cost)
+    unit = matrix.max() or 1
+    plan = transport_plan(a, b)
+    in_units = {
+        name: getattr(plan, name) / unit
+        for name in ("distance", "costs", "source_potentials", "target_potentials")
+    }
+    check_plan(replace(plan, **in_units), matrix / unit, a.weights, b.weights, 1e-6)
+    assert similarity(a, b) == 1 / (1 + plan.distance)
+    assert distance(a, a) <= 1e-12 * unit
+
+
 @pytest.mark.parametrize(("m", "n"), [(400, 400), (700, 513), (5000, 2), (1, 5000)])
 @pytest.mark.parametrize("kind", ["uniform", "ties"])
 def test_large_and_lopsided_problems(kind, m, n):
@@ -106,13 +129,13 @@ def test_large_and_lopsided_problems(kind, m, n):
 
 
 @pytest.mark.parametrize("scale", [1e-300, 1e-20, 1e20, 1e300])
-def test_costs_may_have_any_scale(scale):
+def test_costs_may_have_any_scale(either_solver, scale):
     cost, ones = np.random.default_rng(0).random((20, 20)), np.ones(20)
     expected = pot(cost, ones / 20, ones / 20)
     assert solve_transport(cost * scale, ones, ones).distance / scale == pytest.approx(expected)
 
 
-def test_the_ends_of_the_scale():
+def test_the_ends_of_the_scale(either_solver):
     random = np.random.default_rng(0)
     a = Signature(random.normal(size=(50, 100)), random.random(50))
     assert distance(a, a) == pytest.approx(0, abs=1e-12)
@@ -125,7 +148,7 @@ def test_any_parents_lead_to_the_optimum_through_distinct_trees(random, m, n, we
     """A wrong guess, even one that is no tree, costs only time."""
     cost = COSTS["ties"](random, m, n)
     supply, demand = shares(weigh(random, m)), shares(weigh(random, n))
-    tree = simplex.Tree(*([0] * (m + n) for _ in simplex.Tree._fields))
+    tree = simplex.Tree(*([0] * (m + n) for _ in range(6)), np.zeros(m + n))
     tree.parent[:] = random.integers(m, m + n, m).tolist() + random.integers(0, m, n).tolist()
     simplex.set_masses(supply.tolist(), demand.tolist(), m, n, tree)
     whole_costs, pivot, totals = cost.astype(int).ravel().tolist(), simplex.pivot, []
@@ -136,26 +159,25 @@ def test_any_parents_lead_to_the_optimum_through_distinct_trees(random, m, n, we
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(simplex, "pivot", lambda *arguments: (record(), pivot(*arguments)))
-        simplex.optimise(whole_costs, n, m, n, tree)
+        simplex.optimise(whole_costs, n, m, n, tree, 0)
     record()
     assert totals == sorted(set(totals), reverse=True)
     assert totals[-1] / simplex.WHOLE_MASS == pytest.approx(pot(cost, supply, demand), abs=1e-9)
 
 
-@given(randoms, st.integers(1, 30), st.integers(1, 30))
-def test_the_page_and_the_library_agree_on_two_files(random, m, n):
-    files = [Signature(random.normal(size=(k, 20)), random.random(k)).pack() for k in (m, n)]
-    plain = PlainSignature.similarity(*map(PlainSignature.unpack, files))
-    assert plain == pytest.approx(similarity(*map(Signature.unpack, files)), abs=1e-7)
-
-
 @settings(max_examples=200)
 @given(randoms, sizes | st.just(600), sizes, st.integers(1, 70), st.integers(0, 15))
 def test_the_solver_stays_in_its_workspace_and_ignores_what_was_there(random, m, n, d, offset):
-    a, b = (Signature(random.integers(1, 3, (k, d)), random.random(k)) for k in (m, n))
-    size, margin = len(solver.workspace(m, n, d)), 4096 + 2 * offset
-    memory = np.full(size + 2 * margin, random.choice([np.nan, -np.inf, -1e30]), np.float32)
+    kind = offset % 3
+    a, b = (
+        Signature(random.integers(1, 3, (k, d)), random.random(k), cost=costs.COSTS[kind])
+        for k in (m, n)
+    )
+    size, margin = len(workspace(m, n, d)), 2048 + offset
+    junk = random.choice([np.nan, -np.inf, -1e30])
+    memory = np.full(2 * (size + 2 * margin), junk, np.float32).view(np.float64)
     before, out = memory[:margin].tobytes(), np.zeros((1, 1))
-    solver.solve_tile(a.addresses, b.addresses, d, (0, 1, 0, 1), False, memory[margin:-margin], out)
+    problem = a.addresses, b.addresses, d, kind, (0, 1, 0, 1), False
+    entries.solve_tile(*problem, memory[margin:-margin], out)
     assert out.item() == distance(a, b)
     assert memory[:margin].tobytes() == memory[-margin:].tobytes() == before

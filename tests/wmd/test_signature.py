@@ -3,8 +3,6 @@ import dataclasses
 import os
 import pickle
 import struct
-import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +12,7 @@ from textkin import Signature, distance, distance_matrix
 from textkin.affinity.distance import solve_transport
 from textkin.errors import DamagedFile, InvalidValue, ModelMismatch
 from textkin.saved import SavedFormat
-from textkin.wmd.packing import FORMAT, PlainSignature
+from textkin.wmd.signature import FORMAT
 
 STORED = Path(__file__).parent.parent / "stored" / "signature-1.zip"
 
@@ -74,10 +72,10 @@ def test_bad_input_is_refused(vectors, weights):
         Signature(vectors, weights)
 
 
-@pytest.mark.parametrize(("vectors", "weights"), BAD_VALUES)
-def test_the_plain_signature_refuses_the_same_values(vectors, weights):
+@pytest.mark.parametrize(("value", "cost"), [(1, "manhattan"), (1e30, "euclidean")])
+def test_an_unknown_cost_or_one_out_of_range_is_refused(value, cost):
     with pytest.raises(InvalidValue):
-        PlainSignature.of(vectors, weights)
+        Signature([[value]], [1], cost=cost)
 
 
 @pytest.mark.parametrize(
@@ -91,13 +89,11 @@ def test_a_bad_cost_matrix_is_refused(problem):
 def test_different_models_are_refused():
     one, two, unnamed = (Signature([[1, 0]], [1], model=name) for name in ("one", "two", None))
     assert distance(one, unnamed) == 0
-    for other in (two, Signature([[1, 0, 0]], [1])):
+    for other in (two, Signature([[1, 0, 0]], [1]), Signature([[1, 0]], [1], cost="euclidean")):
         with pytest.raises(ModelMismatch):
             distance(one, other)
         with pytest.raises(ModelMismatch):
             distance_matrix([one, unnamed, other])
-        with pytest.raises(ModelMismatch):
-            PlainSignature.unpack(one.pack()).similarity(PlainSignature.unpack(other.pack()))
     with pytest.raises(InvalidValue, match="list is not a signature"):
         distance(one, [[1, 0]])
 
@@ -142,6 +138,8 @@ def packed(vectors=(1, 0), weights=(1,), kind=FORMAT, **changes):
         packed(words=1.0),
         packed(words="1"),
         packed(model=["list"]),
+        packed(cost="manhattan"),
+        packed(cost="euclidean"),
         packed(kind=SavedFormat("model", 1)),
     ],
     ids=lambda _: "",
@@ -155,18 +153,18 @@ def test_a_damaged_file_is_refused_by_name(data, tmp_path):
 
 def test_a_newer_or_overlong_signature_is_refused():
     with pytest.raises(DamagedFile, match="newer"):
-        Signature.unpack(packed(kind=SavedFormat("signature", 2)))
+        Signature.unpack(packed(kind=SavedFormat("signature", 3)))
     with pytest.raises(DamagedFile):
-        PlainSignature.unpack(STORED.read_bytes(), max_words=1)
+        Signature.unpack(STORED.read_bytes(), max_words=1)
 
 
-def test_two_files_are_compared_without_numpy():
-    script = (
-        "import sys; from textkin.wmd.packing import PlainSignature as P;"
-        "a = P.unpack(open(sys.argv[1], 'rb').read());"
-        "print(round(a.similarity(P.of([[0, 0, 1]], [1])), 9), 'numpy' in sys.modules)"
-    )
-    assert subprocess.check_output([sys.executable, "-c", script, STORED]).split() == [
-        b"0.375",
-        b"False",
-    ]
+def test_a_euclidean_signature_is_saved_as_it_is():
+    signature = Signature([[0, 0], [3e5, 0.1]], [3, 1], cost="euclidean", model="invented")
+    assert signature.pack() == STORED.with_name("signature-2.zip").read_bytes()
+    loaded = Signature.unpack(signature.pack())
+    assert (loaded.vectors == signature.vectors).all() and loaded.space == signature.space
+
+
+def test_a_cosine_signature_is_still_written_for_the_first_release():
+    with SavedFormat("signature", 1).unpack(Signature([[1, 0]], [1]).pack(), "it") as (_, parts):
+        assert parts["vectors"] == struct.pack("<2e", 1, 0)

@@ -119,8 +119,8 @@ def nearest(
 
     Example: textkin nearest allotment.index priya -n 3
     """
+    from textkin.affinity.distance import to_similarity
     from textkin.affinity.index import Index
-    from textkin.wmd.packing import to_similarity
     from textkin.wmd.signature import Signature
 
     saved = Index.load(path)

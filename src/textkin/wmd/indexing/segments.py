@@ -1,15 +1,18 @@
 """Signatures packed into flat arrays, with each distinct vector kept once."""
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 
 import numpy as np
 
 from textkin.arrays import Array
 from textkin.numbering import Numbering
-from textkin.wmd.signature import Signature
+from textkin.wmd.signature import Signature, Space
 
+TYPES = {"vectors": "<f4", "rows": "<i4", "weights": "<f8", "starts": "<i8", "centres": "<f4"}
 MOST_VECTORS = 1 << 18
 MOST_VECTOR_BYTES = 1 << 28
 MOST_ENTRIES = 1 << 24
@@ -29,27 +32,37 @@ class Segment:
     centres: Array
 
     def __post_init__(self) -> None:
-        # Numba compiles anew for each mix of writable and memory-mapped arguments.
-        for array in vars(self).values():
+        # Compiled code needs this layout, and is compiled anew for each mix of writable arrays.
+        for name, kind in TYPES.items():
+            vars(self)[name] = array = np.require(getattr(self, name), kind, ["C", "A"])
             array.flags.writeable = False
 
     def __reduce__(self) -> tuple[type["Segment"], tuple[Array, ...]]:
-        return Segment, tuple(vars(self).values())
+        return Segment, tuple(getattr(self, name) for name in TYPES)
 
     def __len__(self) -> int:
         return len(self.centres)
 
-    def signature(self, at: int, model: str | None = None) -> Signature:
+    @cached_property
+    def longest(self) -> float:
+        """The length of the longest vector."""
+        return math.sqrt(np.einsum("ij,ij->i", self.vectors, self.vectors).max())
+
+    @cached_property
+    def centre_squares(self) -> Array:
+        """The squared length of each centre."""
+        squares: Array = np.einsum("ij,ij->i", self.centres, self.centres)
+        return squares
+
+    def signature(self, at: int, space: Space) -> Signature:
         """Return a signature exactly as it was packed."""
         span = slice(self.starts[at], self.starts[at + 1])
         vectors, weights = self.vectors[self.rows[span]], self.weights[span].copy()
-        signature = Signature.__new__(Signature)
-        signature.__setstate__({"vectors": vectors, "weights": weights, "model": model})
-        return signature
+        return Signature.from_checked(vectors, weights, space)
 
-    def signatures(self) -> Iterator[Signature]:
-        """Yield every signature, without its model's name."""
-        return map(self.signature, range(len(self)))
+    def signatures(self, space: Space) -> Iterator[Signature]:
+        """Yield every signature."""
+        return (self.signature(at, space) for at in range(len(self)))
 
     def select(self, chosen: Array) -> "Segment":
         """Keep the signatures at these positions, and no vector that only others use."""
@@ -72,7 +85,7 @@ def pack(signatures: Iterable[Signature]) -> Iterator[Segment]:
         yield _fill(chain([first], remaining), first.dimensions)
 
 
-def joined(segments: list[Segment]) -> list[Segment]:
+def joined(segments: list[Segment], space: Space) -> list[Segment]:
     """Merge the last segments while they are of like size, so that few small ones remain."""
     while len(segments) > 1:
         older, newer = segments[-2:]
@@ -80,7 +93,8 @@ def joined(segments: list[Segment]) -> list[Segment]:
         entries = len(older.rows) + len(newer.rows)
         if len(older) > 2 * len(newer) or _full(vectors, entries, older.vectors.shape[1]):
             break
-        segments = [*segments[:-2], *pack(chain(older.signatures(), newer.signatures()))]
+        merged = pack(chain(older.signatures(space), newer.signatures(space)))
+        segments = [*segments[:-2], *merged]
     return segments
 
 

@@ -6,7 +6,7 @@ mean more pivots later. The constants sit in a broad optimum, for real and for r
 """
 
 from textkin.jit import kernel
-from textkin.wmd.solving.lanes import (
+from textkin.jit.lanes import (
     LANES,
     Pointer,
     load,
@@ -20,7 +20,7 @@ from textkin.wmd.solving.lanes import (
     store,
     total,
 )
-from textkin.wmd.solving.sides import Side, scan
+from textkin.wmd.solving.axes import Axis, scan
 
 _STAGES = ((0.04, 4), (0.008, 7))
 """Temperatures, as shares of the mean reduced cost, and the steps taken at each."""
@@ -30,29 +30,29 @@ _LEAST_WEIGHT = 1e-6
 
 
 @kernel
-def write_gibbs(side: Side, other: Side, temperature: float) -> None:
-    """Fill in a side's kernel, keeping it clear of the tiny floats that slow processors down."""
-    cost, stride, potential = side.cost, side.stride, side.potential
+def write_gibbs(axis: Axis, other: Axis, temperature: float) -> None:
+    """Fill in an axis's kernel, keeping it clear of the tiny floats that slow processors down."""
+    cost, stride, potential = axis.cost, axis.stride, axis.potential
     gain = spread(1 / temperature)
-    lines = (side.size + 7) & -8  # `rescale` takes eight at a time.
+    lines = (axis.size + 7) & -8  # `rescale` takes eight at a time.
     for i in range(0, lines, 2):
-        a, b = min(i, side.size - 1), min(i + 1, side.size - 1)
+        a, b = min(i, axis.size - 1), min(i + 1, axis.size - 1)
         ua, ub = potential[a], potential[b]
         for j in range(0, other.size, LANES):
             v = load(other.potential, j)
             first = rough_exp2(max((v + ua - load(cost, a * stride + j)) * gain, -60.0))
             second = rough_exp2(max((v + ub - load(cost, b * stride + j)) * gain, -60.0))
-            store(side.gibbs, (i >> 1) * stride + j, pair_up(first, second))
+            store(axis.gibbs, (i >> 1) * stride + j, pair_up(first, second))
     for i in range(0, lines, LANES):
-        store(side.scaling, i, load_until(side.weight, i, side.size, 0.0))
+        store(axis.scaling, i, load_until(axis.weight, i, axis.size, 0.0))
 
 
 @kernel
-def rescale(side: Side, other: Side, overshoot: float) -> None:
-    """Take half a step: scale the other side to its weights, and a little beyond."""
-    x, stride, sums = side.scaling, side.stride, other.scratch
-    for i in range(0, side.size, 8):
-        lines = shifted(side.gibbs, (i >> 1) * stride)
+def rescale(axis: Axis, other: Axis, overshoot: float) -> None:
+    """Take half a step: scale the other axis to its weights, and a little beyond."""
+    x, stride, sums = axis.scaling, axis.stride, other.scratch
+    for i in range(0, axis.size, 8):
+        lines = shifted(axis.gibbs, (i >> 1) * stride)
         x0, x1, x2, x3 = x[i], x[i + 1], x[i + 2], x[i + 3]
         x4, x5, x6, x7 = x[i + 4], x[i + 5], x[i + 6], x[i + 7]
         for j in range(0, other.size, LANES):
@@ -70,7 +70,7 @@ def rescale(side: Side, other: Side, overshoot: float) -> None:
 
 @kernel
 def estimate_potentials(
-    rows: Side, columns: Side, supply: Pointer, demand: Pointer, nodes: Pointer
+    rows: Axis, columns: Axis, supply: Pointer, demand: Pointer, nodes: Pointer
 ) -> None:
     """Leave potentials under which no reduced cost is negative, and each node's least is zero."""
     m, n = rows.size, columns.size
@@ -89,19 +89,19 @@ def estimate_potentials(
             reduced = load(rows.cost, i * rows.stride + j) - load(columns.potential, j)
             sample = sample + (reduced - rows.potential[i]) * load(columns.weight, j)
     mean = total(sample) / ((m + 3) >> 2)
-    side, other = rows, columns
+    axis, other = rows, columns
     for share, steps in _STAGES:
         temperature = share * mean
         write_gibbs(rows, columns, temperature)
         write_gibbs(columns, rows, temperature)
         for step in range(2 * steps):
-            rescale(side, other, _OVERSHOOT if step else 0.0)
-            side, other = other, side
+            rescale(axis, other, _OVERSHOOT if step else 0.0)
+            axis, other = other, axis
         for _ in range(2):
-            for i in range(0, side.size, LANES):
-                ratio = max(load(side.scaling, i) / load(side.weight, i), 1e-20)
-                store(side.potential, i, load(side.potential, i) + rough_log2(ratio) * temperature)
-            side, other = other, side
+            for i in range(0, axis.size, LANES):
+                ratio = max(load(axis.scaling, i) / load(axis.weight, i), 1e-20)
+                store(axis.potential, i, load(axis.potential, i) + rough_log2(ratio) * temperature)
+            axis, other = other, axis
     # With the weights taken in, each column's least reduced cost marks its largest flow.
     for i in range(0, m, LANES):
         heat = rough_log2(load(rows.weight, i)) * temperature

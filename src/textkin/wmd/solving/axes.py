@@ -1,12 +1,12 @@
 """The float32 picture of a transport problem, in which its optimal tree is guessed.
 
-Rows and columns are treated alike: each side has its own copy of the costs, a line per node.
+Rows and columns are treated alike: each axis has its own copy of the costs, a line per node.
 """
 
 from typing import NamedTuple
 
 from textkin.jit import kernel
-from textkin.wmd.solving.lanes import (
+from textkin.jit.lanes import (
     LANES,
     Pointer,
     load,
@@ -19,11 +19,11 @@ from textkin.wmd.solving.lanes import (
 _JITTER = 1e-5
 
 
-class Side(NamedTuple):
+class Axis(NamedTuple):
     """The rows or the columns. Buffers are float32, and padded to whole registers."""
 
     size: int
-    first: int  # The number of its first node, in sets of both sides' nodes.
+    first: int  # The number of its first node, in sets of both axes' nodes.
     stride: int  # Between the lines of `cost` and of `gibbs`.
     cost: Pointer
     gibbs: Pointer  # Sinkhorn's kernel, two lines in one.
@@ -50,23 +50,23 @@ def write_transposed(
 
 
 @kernel
-def jittered(rows: Side, n: int) -> Side:
+def jittered(rows: Axis, n: int) -> Axis:
     """Return the rows with a little noise in their costs, which now take the kernel's place."""
     state = 1
     for i in range(rows.size):
         for cell in range(i * rows.stride, i * rows.stride + n):
             state = (state * 1664525 + 1013904223) & 0xFFFFFFFF
             rows.gibbs[cell] = rows.cost[cell] + state * (_JITTER / 2**32)
-    return Side(
+    return Axis(
         rows.size, rows.first, rows.stride, rows.gibbs, rows.gibbs, rows.weight, rows.potential,
         rows.scaling, rows.scratch,
     )  # fmt: skip
 
 
 @kernel
-def scan(side: Side, nodes: Pointer, count: int, across: int, lowest: Pointer) -> None:
+def scan(axis: Axis, nodes: Pointer, count: int, across: int, lowest: Pointer) -> None:
     """For each of `across` nodes opposite, find its least cost to `nodes` less their potential."""
-    cost, stride, potential, last = side.cost, side.stride, side.potential, count - 1
+    cost, stride, potential, last = axis.cost, axis.stride, axis.potential, count - 1
     for place in range(0, count, 4):
         a, b = nodes[place], nodes[min(place + 1, last)]
         c, d = nodes[min(place + 2, last)], nodes[min(place + 3, last)]

@@ -5,12 +5,14 @@ import ot
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.spatial.distance import cdist
 
-from tests.scale.invented import brute_force, signatures
+from tests.wmd.invented import brute_force, signatures
 from textkin import Index, Signature, distance
 from textkin.errors import InvalidValue, ModelMismatch
-from textkin.wmd.indexing import search, segments
-from textkin.wmd.indexing.bounds import Query
+from textkin.wmd.costs import COSTS
+from textkin.wmd.indexing import search, segments, tuned_query
+from textkin.wmd.indexing.query import Query
 
 shapes = st.fixed_dictionaries(
     {
@@ -18,6 +20,8 @@ shapes = st.fixed_dictionaries(
         "dimensions": st.sampled_from([1, 2, 20, 300]),
         "shared": st.booleans(),
         "cone": st.sampled_from([0.0, 3.0, 1000.0]),
+        "cost": st.sampled_from(COSTS),
+        "scale": st.sampled_from([1e-8, 1, 1e8]),
         "seed": st.integers(0, 1000),
     }
 )
@@ -37,29 +41,40 @@ def test_nearest_is_brute_force(shape, n, most):
 def test_no_bound_exceeds_an_independent_solvers_distance(shape):
     signature, *others = signatures(20, **shape)
     (segment,) = segments.pack(others)
-    query, everyone = Query(signature), np.arange(len(others))
-    costs = (1 - signature.vectors.astype(float) @ other.vectors.T for other in others)
-    exact = [ot.emd2(signature.weights, o.weights, c) for o, c in zip(others, costs, strict=True)]
-    found = [query.centre_bounds(segment)] + [
-        query.dual_bounds(segment, everyone, cutoff, table)
-        for cutoff in (-1.0, np.inf)
-        for table in (None, query.table(segment))
-    ]
-    assert (np.array(found) <= np.array(exact) + query.slack / 2).all()
+    everyone, exact = np.arange(len(others)), []
+    for other in others:
+        costs = cdist(signature.vectors, other.vectors, signature.cost)
+        unit = costs.max() or 1
+        exact.append(unit * ot.emd2(signature.weights, other.weights, costs / unit))
+    for kind in Query, tuned_query.TunedQuery:
+        query = kind(signature, segment.longest)
+        found = [query.centre_bounds(segment)]
+        for expected in 0, 10**6:
+            query.expect(segment, expected)
+            found += [query.dual_bounds(segment, everyone, cutoff) for cutoff in (-1.0, np.inf)]
+        assert (np.array(found) <= np.array(exact) + query.slack / 2).all()
 
 
+@pytest.mark.parametrize("cost", COSTS)
 @pytest.mark.parametrize("shared", [True, False])
-def test_few_candidates_are_solved(shared):
-    query, *members = signatures(2000, k=30, shared=shared)
-    run = search.Search(query, 10)
-    assert run.run(list(segments.pack(members))) == brute_force(query, members, 10)
+def test_few_candidates_are_solved(shared, cost):
+    query, *members = signatures(2000, k=30, shared=shared, cost=cost)
+    run = search.Search(query, list(segments.pack(members)), 10)
+    assert run.run() == brute_force(query, members, 10)
     assert run.solved < 100
 
 
 def test_a_table_too_large_to_hold_changes_nothing(monkeypatch):
-    monkeypatch.setattr(search, "_LARGEST_TABLE", 0)
+    monkeypatch.setattr(tuned_query, "_LARGEST_TABLE", 0)
     query, *members = signatures(100)
     assert Index(members).nearest(query, 5) == brute_force(query, members, 5)
+
+
+@pytest.mark.parametrize("cost", COSTS)
+def test_either_solver_finds_the_nearest(either_solver, cost):
+    query, *members = signatures(150, cost=cost)
+    run = search.Search(query, list(segments.pack(members)), 5)
+    assert run.run() == brute_force(query, members, 5) and run.solved < 30
 
 
 def test_ties_go_by_position():

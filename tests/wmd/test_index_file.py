@@ -7,10 +7,10 @@ from dataclasses import replace
 
 import pytest
 
-from tests.scale.invented import STORED, brute_force, signatures
+from tests.wmd.invented import STORED, brute_force, signatures
 from textkin import Index, Signature
-from textkin.affinity.index import IndexChanged
 from textkin.errors import DamagedFile
+from textkin.wmd.index import IndexChanged
 from textkin.wmd.indexing import index_file, segments
 
 
@@ -117,7 +117,7 @@ def test_other_and_newer_files_are_named(saved, monkeypatch):
     with pytest.raises(DamagedFile, match="is a textkin signature"):
         Index.load(saved)
     with monkeypatch.context() as patch:
-        patch.setattr(index_file, "FORMAT", replace(index_file.FORMAT, version=2))
+        patch.setattr(index_file, "FORMAT", replace(index_file.FORMAT, version=3))
         Index().save(saved)
     with pytest.raises(DamagedFile, match="newer textkin"):
         Index.load(saved)
@@ -128,3 +128,10 @@ def test_the_stored_sample_opens():
     found = index.nearest(Signature([[0, 1]], [1]), 3)
     assert [index.names[position] for position, _ in found] == ["north", "both", "east"]
     assert [value for _, value in found] == pytest.approx([0, 0.25, 1])
+
+
+def test_the_stored_euclidean_sample_opens():
+    index = Index.load(STORED / "version2.index")
+    found = index.nearest(Signature([[0, 0]], [1], cost="euclidean"), 3)
+    assert [index.names[position] for position, _ in found] == ["near", "both", "far"]
+    assert [value for _, value in found] == pytest.approx([1, 2, 5])

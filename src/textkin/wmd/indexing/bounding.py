@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from textkin.jit import kernel
-from textkin.wmd.solving.lanes import (
+from textkin.jit.lanes import (
     LANES,
     Pointer,
     least,
@@ -23,8 +23,8 @@ from textkin.wmd.solving.lanes import (
     total,
 )
 
-LARGEST_POTENTIAL = 2.0
-SHUT = -8.0  # A potential so low that nothing goes to its column, which only pads a register.
+SHUT = -4.0
+"""A potential, in dearest costs, so low that nothing goes to its column, which only pads."""
 
 _STEPS = 16
 _HEAT = 0.2  # The first temperature, as a share of the mean cost above the least.
@@ -39,7 +39,7 @@ class Table(NamedTuple):
     excess: Pointer
     width: int
     a: Pointer
-    ceiling: Pointer  # The largest potential that each column may have.
+    ceiling: Pointer  # The largest potential that each column may have: the dearest cost.
 
 
 class Problem(NamedTuple):
@@ -71,7 +71,7 @@ def lower_bound(table: Table, problem: Problem, cutoff: float) -> float:
     for j in range(k):
         f[j] = table.lowest[rows[j]]
         own += b[j] * f[j]
-    best, temperature = own, 1e-6
+    best, temperature = own, 1e-6 * table.ceiling[0]
     for step in range(_STEPS if own <= cutoff else 0):
         best = max(best, own + _column_minima(table, problem))
         if best > cutoff:
@@ -127,7 +127,7 @@ def _sinkhorn_step(table: Table, problem: Problem, temperature: float) -> None:
             store(arrived, i, load(arrived, i) + load(shares, i) * scale)
     for i in range(0, width, LANES):
         moved = load(g, i) + rough_log2(load(table.a, i) / load(arrived, i)) * temperature
-        store(g, i, min(max(moved, -LARGEST_POTENTIAL), load(table.ceiling, i)))
+        store(g, i, min(max(moved, -table.ceiling[0]), load(table.ceiling, i)))
 
 
 @kernel

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from textkin.jit import kernel
-from textkin.wmd.solving.lanes import (
+from textkin.jit.lanes import (
     LANES,
     Pointer,
     least,
@@ -26,7 +26,7 @@ from textkin.wmd.solving.lanes import (
     toggle,
     where,
 )
-from textkin.wmd.solving.sides import Side, scan
+from textkin.wmd.solving.axes import Axis, scan
 
 _FAR = 1e30  # Infinity would not survive a tag in its low bits.
 _TIE = 3e-7  # What float32 makes of a zero.
@@ -65,39 +65,39 @@ def set_edge(cuts: Cuts, edge: int, child: int, surplus: int, size: int) -> None
 
 
 @kernel
-def grow(rows: Side, columns: Side, cuts: Cuts) -> None:
+def grow(rows: Axis, columns: Axis, cuts: Cuts) -> None:
     """Span the nodes by Prim's method, moving each one's potential to make its edge tight."""
     mask, waiting = cuts.mask, cuts.others
     for j in range(0, columns.first + columns.size, LANES):
         store(rows.scratch, j, spread(_FAR))  # The columns' buffers follow the rows'.
-    side, other, index = columns, rows, columns.size - 1
+    axis, other, index = columns, rows, columns.size - 1
     for edge in range(rows.size + columns.size):
-        node = side.first + index
+        node = axis.first + index
         waiting[node >> 6] ^= 1 << (node & 63)
         cuts.child[edge], cuts.edge[node] = node, edge
-        line = shifted(side.cost, index * side.stride)
+        line = shifted(axis.cost, index * axis.stride)
         if edge:
-            above = tag_of(side.scratch[index], mask)
+            above = tag_of(axis.scratch[index], mask)
             cuts.parent[node] = other.first + above
-            side.potential[index] = line[above] - other.potential[above]
-        potential = side.potential[index]
+            axis.potential[index] = line[above] - other.potential[above]
+        potential = axis.potential[index]
         along = across = spread(_FAR)
         for j in range(0, other.size, LANES):
             reduced = tagged(load(line, j) - load(other.potential, j) - potential, index, mask)
             keys = min(reduced, load(other.scratch, j))
             store(other.scratch, j, keys)
             across = min(numbered(where(waiting, other.first + j, keys, _FAR), j, mask), across)
-        for j in range(0, side.size, LANES):
-            keys = where(waiting, side.first + j, load(side.scratch, j), _FAR)
+        for j in range(0, axis.size, LANES):
+            keys = where(waiting, axis.first + j, load(axis.scratch, j), _FAR)
             along = min(numbered(keys, j, mask), along)
         best, rival = least(along), least(across)
         if rival < best:
-            side, other, best = other, side, rival
+            axis, other, best = other, axis, rival
         index = tag_of(best, mask)
 
 
 @kernel
-def plant(rows: Side, columns: Side, cuts: Cuts, mass: Pointer) -> None:
+def plant(rows: Axis, columns: Axis, cuts: Cuts, mass: Pointer) -> None:
     """Build the first tree, with its sets and flows."""
     m, count, first, words = rows.size, rows.size + columns.size, columns.first, cuts.words
     for word in range(words * (count + 1)):
@@ -160,46 +160,46 @@ def exchange(cuts: Cuts, leaving: int, inside: int, outside: int) -> None:
 
 
 @kernel
-def cheapest(costs: Pointer, offset: float, side: Side, members: Pointer, mask: int) -> int:
-    """Return the member of a side whose cost is least above its potential and `offset`."""
+def cheapest(costs: Pointer, offset: float, axis: Axis, members: Pointer, mask: int) -> int:
+    """Return the member of an axis whose cost is least above its potential and `offset`."""
     best = spread(_FAR)
-    for j in range(0, side.size, LANES):
-        reduced = load(costs, j) - load(side.potential, j) - offset
-        best = min(numbered(where(members, side.first + j, reduced, _FAR), j, mask), best)
+    for j in range(0, axis.size, LANES):
+        reduced = load(costs, j) - load(axis.potential, j) - offset
+        best = min(numbered(where(members, axis.first + j, reduced, _FAR), j, mask), best)
     member: int = tag_of(least(best), mask)
     return member
 
 
 @kernel
 def bridge(
-    side: Side, other: Side, near: Pointer, far: Pointer, cuts: Cuts
+    axis: Axis, other: Axis, near: Pointer, far: Pointer, cuts: Cuts
 ) -> tuple[int, int, float]:
-    """Make the cheapest edge from `side` in the set `near` to `other` in `far` tight.
+    """Make the cheapest edge from `axis` in the set `near` to `other` in `far` tight.
 
     Return its ends and what its reduced cost was.
     """
     count = 0
-    for start in range(0, side.size, 64):
-        word = near[(side.first + start) >> 6]
+    for start in range(0, axis.size, 64):
+        word = near[(axis.first + start) >> 6]
         while word:
             cuts.nodes[count] = start + lowest_bit(word)
             count += 1
             word &= word - 1
-    scan(side, cuts.nodes, count, other.size, other.scratch)
+    scan(axis, cuts.nodes, count, other.size, other.scratch)
     j = cheapest(other.scratch, _ZERO, other, far, cuts.mask)
     line = shifted(other.cost, j * other.stride)
-    i = cheapest(line, other.potential[j], side, near, cuts.mask)
-    slack = line[i] - side.potential[i] - other.potential[j]
-    for k in range(0, side.size, LANES):
-        store(side.potential, k, load(side.potential, k) + where(near, side.first + k, slack, 0.0))
+    i = cheapest(line, other.potential[j], axis, near, cuts.mask)
+    slack = line[i] - axis.potential[i] - other.potential[j]
+    for k in range(0, axis.size, LANES):
+        store(axis.potential, k, load(axis.potential, k) + where(near, axis.first + k, slack, 0.0))
     for k in range(0, other.size, LANES):
         change = where(near, other.first + k, slack, 0.0)
         store(other.potential, k, load(other.potential, k) - change)
-    return side.first + i, other.first + j, slack
+    return axis.first + i, other.first + j, slack
 
 
 @kernel
-def repair(rows: Side, columns: Side, cuts: Cuts, patience: int) -> bool:
+def repair(rows: Axis, columns: Axis, cuts: Cuts, patience: int) -> bool:
     """Pivot until no flow is negative. Give up once `patience` pivots have gained nothing."""
     count, first, words = rows.size + columns.size, columns.first, cuts.words
     for _ in range(_MOST_PIVOTS_PER_NODE * count):
@@ -215,8 +215,8 @@ def repair(rows: Side, columns: Side, cuts: Cuts, patience: int) -> bool:
         # Search from the smaller part. The new edge's lower end is opposite the old edge's.
         small = 2 * cuts.size[leaving] < count
         near, far = (below, cuts.others) if small else (cuts.others, below)
-        side, other = (columns, rows) if (cuts.child[leaving] < first) == small else (rows, columns)
-        start, end, gain = bridge(side, other, near, far, cuts)
+        axis, other = (columns, rows) if (cuts.child[leaving] < first) == small else (rows, columns)
+        start, end, gain = bridge(axis, other, near, far, cuts)
         inside, outside = (start, end) if small else (end, start)
         exchange(cuts, leaving, inside, outside)
         patience -= gain < _TIE

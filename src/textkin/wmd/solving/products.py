@@ -1,0 +1,82 @@
+"""Costs between float32 vectors, compiled.
+
+The product is written out here because a BLAS call would repack both matrices for every pair,
+and bring threads of its own into each of ours.
+"""
+
+import math
+
+from textkin.jit import kernel
+from textkin.jit.lanes import (
+    LANES,
+    Pointer,
+    load,
+    load_double,
+    load_until,
+    square_root,
+    store,
+    total,
+    widen,
+)
+from textkin.wmd.costs import COSINE, EUCLIDEAN
+
+
+@kernel
+def write_costs(
+    x: Pointer, m: int, d: int, transposed: Pointer, cost: Pointer, stride: int, kind: int
+) -> None:
+    """Write the costs from the m rows of `x` to the columns of `transposed`, in float32.
+
+    Both `transposed` and `cost` have lines of `stride` items, an even number of registers. Six
+    rows by two registers keep the multipliers busy, and still fit in AVX2's sixteen registers.
+    Euclidean costs come from differences, as products would lose the short ones to rounding.
+    """
+    last = m - 1
+    for j in range(0, stride, 2 * LANES):
+        for i0 in range(0, m, 6):
+            i1, i2, i3 = min(i0 + 1, last), min(i0 + 2, last), min(i0 + 3, last)
+            i4, i5 = min(i0 + 4, last), min(i0 + 5, last)
+            c0 = c1 = c2 = c3 = c4 = c5 = load_double(transposed, j) * 0.0
+            if kind == COSINE:
+                for t in range(d):
+                    y = load_double(transposed, t * stride + j)
+                    c0, c1 = c0 + y * x[i0 * d + t], c1 + y * x[i1 * d + t]
+                    c2, c3 = c2 + y * x[i2 * d + t], c3 + y * x[i3 * d + t]
+                    c4, c5 = c4 + y * x[i4 * d + t], c5 + y * x[i5 * d + t]
+            else:
+                for t in range(d):
+                    y = load_double(transposed, t * stride + j)
+                    c0, c1 = c0 + _square(y - x[i0 * d + t]), c1 + _square(y - x[i1 * d + t])
+                    c2, c3 = c2 + _square(y - x[i2 * d + t]), c3 + _square(y - x[i3 * d + t])
+                    c4, c5 = c4 + _square(y - x[i4 * d + t]), c5 + _square(y - x[i5 * d + t])
+            store(cost, i0 * stride + j, _finished(c0, kind))
+            store(cost, i1 * stride + j, _finished(c1, kind))
+            store(cost, i2 * stride + j, _finished(c2, kind))
+            store(cost, i3 * stride + j, _finished(c3, kind))
+            store(cost, i4 * stride + j, _finished(c4, kind))
+            store(cost, i5 * stride + j, _finished(c5, kind))
+
+
+@kernel
+def _square(lanes: Pointer) -> Pointer:
+    return lanes * lanes
+
+
+@kernel
+def _finished(sums: Pointer, kind: int) -> Pointer:
+    if kind == COSINE:
+        return 1.0 - sums
+    return square_root(sums) if kind == EUCLIDEAN else sums
+
+
+@kernel
+def exact_cost(x: Pointer, y: Pointer, d: int, kind: int) -> float:
+    """Return one cost in float64, from |x - y|²: that is exactly zero for equal vectors."""
+    whole = (d - 1) & -LANES
+    sums = _square(widen(load_until(x, whole, d, 0.0)) - load_until(y, whole, d, 0.0))
+    for t in range(0, whole, LANES):
+        sums = sums + _square(widen(load(x, t)) - load(y, t))
+    square: float = total(sums)
+    if kind == COSINE:
+        return square / 2
+    return math.sqrt(square) if kind == EUCLIDEAN else square

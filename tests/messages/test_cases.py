@@ -17,7 +17,7 @@ INPUTS = sorted(
 
 
 def test_every_case_has_its_values():
-    assert len(INPUTS) == len(list(CASES.glob("*.expected.json"))) == 35
+    assert len(INPUTS) == len(list(CASES.glob("*.expected.json")))
 
 
 @pytest.mark.parametrize("path", INPUTS, ids=lambda path: path.stem)

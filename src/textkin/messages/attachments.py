@@ -47,13 +47,15 @@ def without_attachments(
 
 def _sent_in_whatsapp(found: Found, zips: list[Source]) -> set[Source]:
     """Return the files that a chat in the same folder names as sent in it."""
-    beside: dict[PurePath, list[Source]] = defaultdict(list)
+    beside: dict[PurePath, dict[str, Source]] = defaultdict(dict)
+    suffixes: dict[PurePath, set[str]] = defaultdict(set)
     for source in [*(source for _, source in found), *zips]:
-        beside[source.path.parent].append(source)
+        beside[source.path.parent][source.path.name] = source
+        suffixes[source.path.parent].add(source.path.suffix)
     sent: set[Source] = set()
     for kind, chat in found:
         if kind is formats.WHATSAPP and len(others := beside[chat.path.parent]) > 1:
-            endings = {other.path.suffix for other in others}
+            endings = suffixes[chat.path.parent]
             lines = "\n".join(
                 block[max(ending.start() - 255, 0) : ending.end()].rpartition("\n")[2]
                 for block in chat.blocks(held=True)
@@ -62,7 +64,7 @@ def _sent_in_whatsapp(found: Found, zips: list[Source]) -> set[Source]:
             )
             names = {name.lstrip(f"<{MARKS}") for name in re.split(": |\n", lines)}
             names |= {re.sub(r"^\d{8}-", "", name) for name in names}
-            sent.update(o for o in others if o is not chat and o.path.name in names)
+            sent.update(others[name] for name in names - {chat.path.name} if name in others)
     return sent
 
 

@@ -1,7 +1,7 @@
 """What a reader may consult and record while it reads a file."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from operator import itemgetter
@@ -93,6 +93,18 @@ class Context:
         """Count records that hold nothing typed."""
         if count:
             self.summary.left_out[kind] += count
+
+    def without(
+        self, not_typed: Callable[[Message], str | None], messages: Iterable[Message]
+    ) -> list[Message]:
+        """Leave out the messages for which `not_typed` names a kind of record."""
+        kept = []
+        for message in messages:
+            if kind := not_typed(message):
+                self.leave_out(kind)
+            else:
+                kept.append(message)
+        return kept
 
     def note(self, source: Source, remark: str, *remedies: str) -> None:
         """Add a remark that starts with the file's name to the summary."""

@@ -18,7 +18,7 @@ from textkin.messages.unread import BINARY, DOCUMENT, EMPTY, HTML, ZIP, Unread
 
 # Exports hold these by the thousand, so they are passed over unopened.
 _MEDIA = re.compile(
-    r"\.(jpe?g|png|gif|webp|heic|svg|tgs|mp[34]|m4a|mov|webm|opus|ogg|aac|wav|pdf|vcf|docx|xlsx)$",
+    r"\.(jpe?g|png|gif|webp|heic|svg|tgs|mp[34]|m4a|mov|webm|opus|ogg|aac|wav|pdf|vcf|docx)$",
     re.IGNORECASE,
 )
 _NO_SENDER = re.compile(r"readme|licen[cs]e|_chat|.*whatsapp.*", re.IGNORECASE)
@@ -78,6 +78,8 @@ class Discovery:
                 f"is past the limit of {limits.ARCHIVE_DEPTH} zips inside each other", "unzip it"
             )
         members = zip_files(source, self.stack)
+        if any(member.path.match("xl/workbook.xml") for member in members):
+            return [(formats.WORKBOOK, source)]
         if any(member.path.name in ("[Content_Types].xml", "mimetype") for member in members):
             raise DOCUMENT.error(source.path)
         return self._collection(source.path, members, depth)
@@ -99,6 +101,9 @@ class Discovery:
         zips = [source for why, source in unread if why is ZIP]
         found, zips = without_attachments(found, zips, zipped=depth > 0)
         failures, inner = self._inner_archives(zips, depth + 1)
+        # A workbook beside a file for each sender holds their labels, or the like.
+        if all(kind is formats.WORKBOOK for kind, _ in found) and _text_files(unread, least=2):
+            found = []
         if not found and not inner and not companions:
             found = _text_files(unread, least=2 if depth else 1)
         elif found and all(k.style == "corpus" for k, _ in found) and _text_files(unread, least=2):

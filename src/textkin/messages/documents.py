@@ -7,19 +7,31 @@ from typing import Any
 from xml.parsers import expat
 
 from textkin.messages import limits
+from textkin.messages.errors import UnreadableInput
 from textkin.messages.source import TOO_DEEP, Source
 
 _HIGH, _LOW = r"\\u[dD][89abAB]..", r"\\u[dD][c-fC-F].."
 _LONE_SURROGATE = re.compile(rf"\\u[dD](?:[89abAB]..(?!{_LOW})|[c-fC-F]..(?<![^\\]{_HIGH}{_LOW}))")
 _SURROGATES = re.compile(rf"(\\\\|{_HIGH}{_LOW})|{_HIGH}|{_LOW}")
-_DECODER = json.JSONDecoder(strict=False)
+DECODER = json.JSONDecoder(strict=False)
+
+
+def has_half_emoji(text: str) -> bool:
+    """Tell whether JSON has a lone surrogate, as a tool that cuts texts short leaves one."""
+    return _LONE_SURROGATE.search(text) is not None
+
+
+def invalid_json(source: Source, line: int) -> UnreadableInput:
+    """Make the error for JSON that breaks at a line."""
+    cause = f"is cut off or is not valid JSON at line {line:,}"
+    return source.refusal(cause, "export it again, or mend that line")
 
 
 def loads(text: str) -> Any:
-    """Parse JSON. Half an emoji, as a tool that cuts texts short leaves it, becomes U+FFFD."""
-    if _LONE_SURROGATE.search(text):
+    """Parse JSON. Half an emoji becomes U+FFFD."""
+    if has_half_emoji(text):
         text = _SURROGATES.sub(lambda found: found[1] or "\ufffd", text)
-    return _DECODER.decode(text)
+    return DECODER.decode(text)
 
 
 def parse_json(source: Source, text: str | None = None, *, line: int = 1) -> Any:
@@ -28,11 +40,7 @@ def parse_json(source: Source, text: str | None = None, *, line: int = 1) -> Any
     try:
         return loads(text)
     except ValueError as error:
-        line += getattr(error, "lineno", 1) - 1
-        raise source.refusal(
-            f"is cut off or is not valid JSON at line {line:,}",
-            "export it again, or mend that line",
-        ) from None
+        raise invalid_json(source, line + getattr(error, "lineno", 1) - 1) from None
     except RecursionError:
         raise source.refusal(*TOO_DEEP) from None
 

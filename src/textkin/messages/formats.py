@@ -9,7 +9,7 @@ from textkin.messages.opening import Opening
 from textkin.messages.source import Source
 from textkin.messages.tables import message_layout
 from textkin.messages.unread import Unread, why_unread
-from textkin.messages.whatsapp.headers import first_header
+from textkin.messages.whatsapp.headers import first_header, is_irc
 
 
 @dataclass(frozen=True)
@@ -50,9 +50,9 @@ Found = list[tuple[Format, Source]]
 
 
 def _is_whatsapp(file: Opening) -> bool:
-    return bool(first_header(file.text)) and not message_layout(
-        file.text.partition("\n")[0], file.columns
-    )
+    if not first_header(file.text) or is_irc(file.text):
+        return False
+    return not message_layout(file.text.partition("\n")[0], file.columns)
 
 
 def _is_telegram(file: Opening) -> bool:
@@ -75,6 +75,27 @@ def _is_discord(file: Opening) -> bool:
         or file.is_object("messages", "guild", "channel")
         or file.starts(r'"?ID\W+Timestamp\W+Contents\W+Attachments\b')
     )
+
+
+def _is_line(file: Opening) -> bool:
+    day = r"[^\d\s]{0,12},?\s?\d{1,4}\D\s?\d\d?\D\s?\d{1,4}[^\d\r\n,;:]{0,16}"
+    record = r"[\r\n]+\D{0,3}\d\d?[:.]\d\d\s?[APMapm]{0,2}\s"
+    return file.starts(rf"\[LINE\]|(?:[^\r\n]*[\r\n]+){{0,5}}?{day}{record}")
+
+
+def _is_kakaotalk(file: Opening) -> bool:
+    windows = r"-{5,}\s[^\r\n]+\s-{5,}\s+(?:[^\r\n]*[\r\n]+){0,3}\[[^\r\n]+\]\s\[\D{0,3}\d\d?:\d\d"
+    phone = r"(?=[^:\r\n]*\d{4})[^:\r\n]{8,40}\d:\d\d\s?[APMapm]{0,2},\s[^\r\n]{1,100}\s:\s"
+    title = r"[^\r\n]*(?:카카오톡 대화\s*[\r\n]|KakaoTalk Chats with )"
+    return not file.is_json and file.starts(
+        rf"(?:[^\r\n]*[\r\n]+){{0,7}}?(?:{windows}|{phone})|{title}"
+    )
+
+
+def _is_kakaotalk_table(file: Opening) -> bool:
+    # Other tables have these columns too, and in them a message "Photo" was typed.
+    korean = "kakao" in file.name or file.holds('[가-힣]|\\ADate,User,Message\\s+[\\d :-]{19},"')
+    return file.has_columns("date", "user", "message") and korean
 
 
 def _is_slack_list(file: Opening, *keys: str) -> bool:
@@ -110,12 +131,23 @@ GOOGLE_CHAT = Format(
     tree=True,
 )
 CSV = Format("CSV", "corpora.delimited", lambda f: f.layout, "corpus")
+WORKBOOK = Format("Excel", "corpora.workbook", lambda f: f.is_office("xl"), "corpus")
 TEXT_FILES = Format("text files", "corpora.text_files", lambda _: False, "corpus")
 
 KNOWN: list[Format | Companion] = [
     IMESSAGE,
+    WORKBOOK,
     Companion("wal", lambda f: f.head.startswith(b"\x37\x7f\x06")),
     WHATSAPP,
+    Format(
+        "Telegram HTML",
+        "apps.telegram_html",
+        lambda f: f.has_tag(r'div\s+class="message\s(?:default|service)"?'),
+        tree=True,
+    ),
+    Companion("telegram index", lambda f: f.has_tag(r'div\s+class="page_body"?')),
+    Format("Snapchat", "apps.snapchat", lambda f: f.is_object("Media Type", "Created"), tree=True),
+    Companion("snapchat account", lambda f: f.is_object("Basic Information", "Username")),
     Format("SMS backup", "apps.sms", lambda f: f.has_tag("smses|allsms")),
     Format("X", "apps.x", _x("tweets?|direct_messages(_group)?"), tree=True),
     Companion("x account", _x("account")),
@@ -145,6 +177,15 @@ KNOWN: list[Format | Companion] = [
         lambda f: any(_is_slack_list(f, key) for key in ("real_name", "is_bot", "profile")),
     ),
     Companion("slack channels", _is_slack_list),
+    Format("LINE", "apps.line", _is_line),
+    Format("KakaoTalk", "apps.kakaotalk", _is_kakaotalk),
+    Format("KakaoTalk", "apps.kakaotalk:read_table", _is_kakaotalk_table, "corpus"),
+    Format(
+        "Discord",
+        "apps.discord:read_table",
+        lambda f: f.has_columns("authorid", "content", "attachments"),
+        "corpus",
+    ),
     # Any table with a sender and a text fits these, so an app goes above them.
     Format("NUS corpus", "corpora.nus", lambda f: f.has_tag("smsCorpus"), "corpus"),
     Format("JSON Lines", "corpora.json_records:read_lines", _is_json_lines, "corpus"),

@@ -1,19 +1,31 @@
 """Working out a column whose values repeat."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
+from operator import itemgetter
 from typing import Any
 
 
-class Memo(dict[Any, Any]):
-    """A function's results by argument. A look-up that hits never enters Python."""
+class Memo:
+    """A function's results by argument. A column whose values are all known never enters Python."""
 
     def __init__(self, function: Callable[[Any], Any]) -> None:
         self._function = function
+        self.known: dict[Any, Any] = {}
 
-    def __missing__(self, key: Any) -> Any:
-        self[key] = value = self._function(key)
-        return value
+    def __getitem__(self, key: Any) -> Any:
+        if key not in self.known:
+            self.known[key] = self._function(key)
+        return self.known[key]
 
-    def of(self, keys: Iterable[Any]) -> list[Any]:
+    def column(self, keys: Sequence[Any]) -> Sequence[Any]:
         """Return the result for each key."""
-        return list(map(self.__getitem__, keys))
+        if len(keys) < 2:
+            return [self[key] for key in keys]
+        look_up: Callable[[Any], Sequence[Any]] = itemgetter(*keys)
+        try:
+            return look_up(self.known)
+        except KeyError:
+            for key in dict.fromkeys(keys):
+                if key not in self.known:
+                    self.known[key] = self._function(key)
+            return look_up(self.known)

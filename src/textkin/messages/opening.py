@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from textkin.messages.tables import Layout, find_columns, has_messages, message_layout
+from textkin.messages.tables import Layout, find_columns, has_messages, message_layout, plain
 
 ZIP_STARTS = (b"PK\x03\x04", b"PK\x05\x06")
 _OFFICE_PARTS = (b"[Content_Types].xml", b"_rels/", b"docProps/", b"xl/", b"word/", b"ppt/")
@@ -79,6 +79,10 @@ class Opening:
     def has_message_keys(self) -> bool:
         """Whether the JSON has keys for a sender and a text."""
         return has_messages(find_columns(self.keys, self.columns), self.columns)
+
+    def has_columns(self, *names: str) -> bool:
+        """Tell whether this is a delimited table of messages with all of these columns."""
+        return bool(self.layout and set(names) <= set(map(plain, self.layout.header)))
 
     @cached_property
     def layout(self) -> Layout | None:

@@ -58,11 +58,22 @@ def read(*paths: StrPath | Iterable[StrPath], **options: Unpack[Options]) -> lis
     setting.
     """
     with _collector_paused():
-        return list(stream(*paths, **options))
+        runs = _checked_runs(paths, options)
+        messages = next(runs)
+        for run in runs:
+            messages += run
+        return messages
 
 
 def stream(*paths: StrPath | Iterable[StrPath], **options: Unpack[Options]) -> Iterator[Message]:
     """Yield what `read` returns. JSON Lines, CSV and text files are never in memory whole."""
+    return chain.from_iterable(_checked_runs(paths, options))
+
+
+def _checked_runs(
+    paths: Iterable[StrPath | Iterable[StrPath]], options: Options
+) -> Iterator[list[Message]]:
+    """Check the arguments at once, and return the runs of messages to come."""
     groups = ([path] if isinstance(path, str | os.PathLike) else path for path in paths)
     inputs = {Path(path).resolve(): Path(path) for path in chain.from_iterable(groups)}
     if not inputs:
@@ -73,7 +84,7 @@ def stream(*paths: StrPath | Iterable[StrPath], **options: Unpack[Options]) -> I
         raise InvalidValue(f"A message has no {listed(unknown)}", f"use {listed(USUAL_NAMES)}")
     ends = options.get("since"), options.get("until")
     period = None if ends == (None, None) else Period.between(*ends, options.get("date_order"))
-    return chain.from_iterable(_runs(list(inputs.values()), period, options))
+    return _runs(list(inputs.values()), period, options)
 
 
 @contextmanager
@@ -113,7 +124,8 @@ def _runs(paths: list[Path], period: Period | None, options: Options) -> Iterato
                 kept = _within(period, run, context) if period else run
                 if kept:
                     summary.read[kind.name] += len(kept)
-                    summary.senders.update(map(itemgetter(0), kept))
+                    if "summary" in options:  # A tenth of the time to read, so only on request.
+                        summary.senders.update(map(itemgetter(0), kept))
                     yield kept
             if numbered := [name for name in context.people.numbered if name in summary.senders]:
                 cause = (

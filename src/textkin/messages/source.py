@@ -129,6 +129,13 @@ class Source:
         with self.open(held=True) as stream:
             return str(stream.read(), "utf-8-sig")
 
+    def pieces(self) -> Iterator[str]:
+        """Yield the text in pieces that end anywhere."""
+        with self.open(held=True) as stream:
+            text = io.TextIOWrapper(stream, encoding="utf-8", newline="")
+            yield text.read(_BLOCK).removeprefix("\ufeff")
+            yield from iter(lambda: text.read(_BLOCK), "")
+
     def blocks(self, *, newline: str | None = None, held: bool = False) -> Iterator[str]:
         """Yield the text in runs of whole lines; `newline` is as for `open`."""
         with self.open(held=held) as stream:

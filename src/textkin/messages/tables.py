@@ -6,30 +6,60 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
+from unicodedata import normalize
 
 from textkin.messages import limits
 from textkin.messages.source import Source
 
-_USUAL = {
-    "sender": "sender sendername author authorname from fromname speaker username screenname user "
-    "handle senderid authorid userid fromid speakerid participant person writer name",
-    "text": "text message body content fulltext messagetext messagebody contents tweet tweettext "
-    "msg sms utterance comment post",
-    "time": "time timestamp datetime createdat sentat createdutc timestampms created ts date",
-    "conversation": "conversation conversationid chat chatname chatid thread threadid channel room",
-    "own": "own isfromme fromme",
-    "address": "address",
+_words = str.split
+DATE_NAMES = _words(
+    "date datum dato fecha data tarih tanggal päivämäärä pvm dátum ngày дата "
+    "ημερομηνία תאריך التاريخ วันที่ 日付 日期 날짜"
+)
+CLOCK_NAMES = _words(
+    "time zeit uhrzeit heure hora ora orario horário tijd tid tidpunkt klokkeslæt aika "
+    "kellonaika czas godzina čas idő időpont saat waktu jam giờ время час ώρα שעה الوقت เวลา "
+    "時刻 時間 时间 시간"
+)
+USUAL_NAMES = {
+    "sender": _words(
+        "sender sendername author authorname from fromname speaker username screenname user handle "
+        "senderid authorid userid fromid speakerid participant person writer name absender autor "
+        "von expéditeur auteur nom remitente nombre remetente nome mittente autore afzender naam "
+        "avsändare afsender avsender lähettäjä nadawca odesílatel feladó gönderen pengirim "
+        "отправитель автор имя відправник 送信者 名前 发送者 發送者 보낸사람 이름"
+    ),
+    "text": _words(
+        "text message body content fulltext messagetext messagebody contents tweet tweettext msg "
+        "sms utterance comment post nachricht inhalt texte contenu mensaje texto mensagem "
+        "messaggio testo bericht tekst meddelande besked melding viesti wiadomość treść zpráva "
+        "üzenet mesaj pesan сообщение текст повідомлення メッセージ 本文 "
+        "内容 內容 消息 訊息 메시지 내용"
+    ),
+    "time": [
+        *_words("dateandtime datumzeit datumuhrzeit dateheure fechahora datahora 日時 일시 time"),
+        *_words(
+            "timestamp datetime createdat sentat createdutc timestampms created ts zeitstempel"
+        ),
+        *CLOCK_NAMES,
+        *(name for name in DATE_NAMES if name != "data"),  # In English it is anything.
+    ],
+    "conversation": _words(
+        "conversation conversationid chat chatname chatid thread threadid channel room"
+    ),
+    "own": _words("own isfromme fromme"),
+    "address": _words("address"),
 }
-USUAL_NAMES = {field: names.split() for field, names in _USUAL.items()}
 """For each field of a message, the names that its column goes by, the likeliest first."""
 
 _SEPARATORS = ",;\t|"
-_TITLE_ROWS = 50
+TITLE_ROWS = 50
+_NOT_LETTERS = re.compile(r"[^\w\u0e00-\u0e7f]+|_+")
 
 
 def plain(name: object) -> str:
     """Reduce a column's name to what is the same however it is spelled."""
-    return re.sub(r"[\W_]+", "", str(name).casefold()) or str(name).strip()
+    return _NOT_LETTERS.sub("", normalize("NFC", str(name)[:200]).casefold()) or str(name).strip()
 
 
 def find_columns(header: Iterable[str], named: Mapping[str, str]) -> dict[str, str]:
@@ -80,6 +110,11 @@ class Layout:
 
     def rows(self, source: Source) -> Iterator[list[str]]:
         """Yield the rows under the header, each as wide as the header."""
+        width = len(self.header)
+        return (row + [""] * (width - len(row)) for _, row in self.numbered_rows(source))
+
+    def numbered_rows(self, source: Source) -> Iterator[tuple[int, list[str]]]:
+        """Yield the last line of each row under the header, and its cells, which may be too few."""
         csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_CHARACTERS))
         last = ""
         lines = (last := text for text in source.lines())
@@ -103,8 +138,8 @@ class Layout:
                                 "save it again, or remove that line",
                             )
                         ragged = True
-                    row = (row + [""] * width)[:width]
-                yield row
+                    row = row[:width]
+                yield line, row
         except csv.Error:
             raise source.refusal(
                 f"is cut off or has a stray quote after line {max(line, self.skipped):,}",
@@ -117,7 +152,7 @@ def find_layout(opening: str, is_header: Callable[[list[str]], bool]) -> Layout 
     layouts = []
     for separator in _SEPARATORS:
         rows = csv.reader(io.StringIO(opening.replace("\0", ""), newline=""), delimiter=separator)
-        for place, row in enumerate(islice(rows, _TITLE_ROWS), 1):
+        for place, row in enumerate(islice(rows, TITLE_ROWS), 1):
             if len(row) > 1 and is_header(header := [cell.strip().strip('"') for cell in row]):
                 padded = all(cell.startswith(" ") for cell in row[1:])
                 layouts.append(Layout(separator, header, place, padded))

@@ -6,48 +6,38 @@ from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from textkin.messages.months import month_in
+
 DateOrder = Literal["dmy", "mdy", "ymd"]
 DateFields = tuple[str, str, str]
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _ERAS = {"H": 1988, "R": 2018}
 _BUDDHIST_YEARS = range(2500, 2700)
+_PERSIAN_YEARS = range(1370, 1470)
 
 # Each part of the day, by the hour at which its twelve hours begin. Dots and spaces are left out.
 _DAY_PARTS = {
     word: start
     for start, words in {
         0: "am ص 上午 午前 오전 凌晨 清晨 早上 morning vorm morgens manhã madrugada mañana matin "
-        "öö sa πμ fm ap pg pagi дп पूर्वाह्न सुबह قظ",
+        "öö sa πμ fm ap pg pagi дп पूर्वाह्न सुबह قظ "
+        "pd ጥዋት",
         6: "中午 noon mittags mediodía meiodia siang दोपहर",
         12: "pm م 下午 午後 오후 傍晚 afternoon evening nachm nachmittags abends tarde soir "
-        "ös ch μμ em ip ptg sore пп अपराह्न शाम بظ",
+        "ös ch μμ em ip ptg sore пп अपराह्न शाम بظ md ከሰዓት",
         18: "晚上 半夜 午夜 night midnight nachts noite noche malam रात",
     }.items()
     for word in words.split()
 }
 _FILLER_WORDS = "at in the be klo kl um uhr à às h a las la da de du om г ч р в น t"
 _FILLERS = frozenset(_FILLER_WORDS.split())
-_MONTH_NAMES = """
-    january february march april may june july august september october november december
-    jan feb mar apr may jun jul aug sep oct nov dec
-    januar februar märz april mai juni juli august sept oktober november dezember
-    janvier février mars avril mai juin juillet août septembre octobre novembre décembre
-    enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre
-    gennaio febbraio marzo aprile maggio giugno luglio agosto settembre ottobre novembre dicembre
-    janeiro fevereiro março abril maio junho julho agosto setembro outubro novembro dezembro
-    januari februari maart april mei juni juli augustus september oktober november december
-    januari februari maret april maj juni juli agustus september oktober november desember
-    января февраля марта апреля мая июня июля августа сентября октября ноября декабря
-    stycznia lutego marca kwietnia maja czerwca lipca sierpnia września października listopada
-    grudnia ocak şubat mart nisan mayıs haziran temmuz ağustos eylül ekim kasım aralık
-"""
-MONTHS = {name: place % 12 + 1 for place, name in enumerate(_MONTH_NAMES.split())}
 
 _CLOCK = re.compile(r"(\d{1,2})[:.](\d\d)(?:[:.](\d\d))?")
 _WORD = re.compile(r"[^\s\d,،\u200e\u200f()/:-]+")
 _CLOCK_IN_TEXT = re.compile(
-    r"(?<![\d:.+])(\d{1,2})(?::|[時时시]\s?)(\d\d)(?:(?::|[分분]\s?)(\d\d)([.,]\d+)?)?[分분秒초]?"
+    r"(?<![\d:.+])(\d{1,2})(?::|[時时시]\s?|\s(?:h|นาฬิกา|ໂມງ)\s)(\d\d?)(?!\d)"
+    r"(?:(?::|[分분]\s?|\s(?:min|นาที|ນາທີ)\s)(\d\d?)([.,]\d+)?)?[分분秒초]?"
     r"|(?<=\s)(\d{1,2})\.(\d\d)(?:\.(\d\d))?(?=\s*(?:[ap]\.?m\.?)?\s*(?:utc)?$)"
 )
 _ZONE = re.compile(r"(?:\b(?:utc|gmt)|(?<![^\W\d])z\b)(?![+-])|([+-])(\d{1,2}):?(\d\d)?(?![\d/.-])")
@@ -109,10 +99,20 @@ def _year(field: str) -> int:
     return year - 543 if year in _BUDDHIST_YEARS else year
 
 
+def _from_persian(year: int, month: int, day: int) -> datetime | None:
+    """Convert a date of the Solar Hijri calendar, which has 8 leap years in 33."""
+    if not (1 <= month <= 12 and 1 <= day <= 30 + (month < 7)):
+        return None
+    days = 365 * year + (8 * year + 21) // 33 + 30 * (month - 1) + min(month - 1, 6) + day
+    return datetime.fromordinal(days + 226_529)
+
+
 def midnight(fields: DateFields, order: DateOrder) -> datetime | None:
     """Return the start of the day, or None if the fields are no date in that order."""
     year, month, day = (fields[order.index(letter)] for letter in "ymd")
     try:
+        if _year(year) in _PERSIAN_YEARS:
+            return _from_persian(int(year), int(month), int(day))
         return datetime(_year(year), int(month), int(day))
     except (ValueError, OverflowError):
         return None
@@ -175,14 +175,13 @@ def _take_offset(text: str) -> tuple[timedelta | None, str]:
 @lru_cache(maxsize=4096)
 def _date_and_day_parts(text: str) -> tuple[DateFields, DateOrder | None, list[int]] | None:
     numbers = re.findall(r"\d+", text)
-    starts, _ = _day_parts(re.sub("[年月日曜]|星期.", " ", text))
-    months = [MONTHS[word] for word in re.findall(r"[^\W\d]+", text) if word in MONTHS]
+    starts, _ = _day_parts(re.sub("[年月日曜]|星期.|utc", " ", text))
     if len(numbers) == 3:
         fields = numbers[0], numbers[1], numbers[2]
         return fields, "ymd" if _is_year(fields[0]) else None, starts
-    if len(numbers) == 2 and months:
+    if len(numbers) == 2 and (month := month_in(text)):
         day, year = reversed(numbers) if _is_year(numbers[0]) else numbers
-        return (year, str(months[-1]), day), "ymd", starts
+        return (year, str(month), day), "ymd", starts
     return None
 
 
@@ -204,6 +203,12 @@ def take_apart(text: str) -> Written | None:
     if hour is None or minute > 59 or second >= 61:
         return None
     return Written(fields, order, timedelta(0, hour * 3600 + minute * 60 + second), offset)
+
+
+@lru_cache(maxsize=256)
+def day_of(text: str) -> Written | None:
+    """Take apart a date that has no clock, such as a line that opens a day."""
+    return None if _CLOCK_IN_TEXT.search(text) else take_apart(text)
 
 
 def order_of(written: Iterable[Written | None], given: DateOrder | None) -> DateOrder | None:

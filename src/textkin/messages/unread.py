@@ -10,6 +10,7 @@ from textkin.messages.errors import UnreadableInput, column_setting
 from textkin.messages.opening import ZIP_STARTS, Opening
 from textkin.messages.source import CUT_OFF, HEAD_BYTES, NOT_UTF8, TOO_DEEP
 from textkin.messages.tables import find_columns, find_layout, likely_header, listed, needed
+from textkin.messages.whatsapp.headers import is_irc
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,9 @@ def _stray(what: str, remedy: str = _THE_EXPORT) -> Unread:
 EMPTY = Unread("is empty", "export or copy it again")
 ZIP = Unread("is a zip", binary=True)
 BINARY = _stray("a binary file")
-HTML = Unread("is a web page or an HTML export", "export again with the format set to JSON", True)
+HTML = Unread(
+    "is a web page, or an HTML export other than Telegram's", "export it again as JSON", True
+)
 DOCUMENT = _stray("an office document")
 _SPREADSHEET = Unread(
     "is a spreadsheet or document of a kind that textkin does not read",
@@ -96,6 +99,8 @@ def why_unread(opening: Opening) -> Unread:
         return Unread("is XML, but no SMS backup or NUS corpus", "give one of those, or a CSV file")
     if opening.starts(r'(?:\[\s*|\{\s*"[^"]*"\s*:\s*){200}'):
         return Unread(*TOO_DEEP)
+    if is_irc(opening.text):
+        return Unread("is an IRC log", "convert it to a table with sender and text columns")
     return _other_json(opening) if opening.is_json else _other_text(opening)
 
 

@@ -4,10 +4,13 @@ import re
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
+from itertools import chain
+from typing import Any
 
 from textkin.messages import summary
 from textkin.messages.context import Context
 from textkin.messages.documents import parse_json
+from textkin.messages.json_stream import JsonStream
 from textkin.messages.message import Message
 from textkin.messages.source import Source
 from textkin.messages.times import take_apart
@@ -28,7 +31,7 @@ def read(source: Source, context: Context) -> Iterator[Message]:
     )
     conversation = context.chats(folder, next(titles, None) or folder) or None
     undated = 0
-    for row in parse_json(source)["messages"]:
+    for row in _rows(source):
         creator = row.get("creator", {})
         email, name = creator.get("email"), creator.get("name")
         if creator.get("user_type") == "Bot":
@@ -47,6 +50,16 @@ def read(source: Source, context: Context) -> Iterator[Message]:
         context.note(source, f"has no readable time on {undated:,} of its messages")
 
 
+def _rows(source: Source) -> Iterator[dict[str, Any]]:
+    stream = JsonStream(source)
+    for key in stream.members():
+        if key == "messages":
+            yield from chain.from_iterable(stream.runs())
+        else:
+            stream.value()
+    stream.end()
+
+
 def _time(prose: str) -> datetime | None:
     """Read a date in words. Only the hour needs the words, and many messages share an hour."""
     if not (found := _PAST_THE_HOUR.search(prose)):
@@ -58,5 +71,6 @@ def _time(prose: str) -> datetime | None:
 @lru_cache(maxsize=64)
 def _on_the_hour(prose: str) -> datetime | None:
     written = take_apart(prose)
-    time = written.time(None) if written and written.order else None
+    # A date in words has three numbers only where the month is called by one, after the day.
+    time = written and written.time("dmy")
     return time and time.replace(tzinfo=UTC)

@@ -8,41 +8,22 @@ from difflib import SequenceMatcher
 from typing import Any
 
 from textkin.messages import summary
+from textkin.messages.apps.meta_notices import not_typed
 from textkin.messages.context import Context
 from textkin.messages.documents import loads, parse_json
 from textkin.messages.message import Message, in_time_order
 from textkin.messages.source import Source
 from textkin.messages.times import from_count
+from textkin.messages.vocabulary import phrases
 
-_EDITED = " (edited)"
+_EDIT_MARKS = phrases(
+    """edited | modifié | bearbeitet | editado | editada | modificato | bewerkt | redigerad
+    redigerat | redigeret | redigert | muokattu | edytowano | upraveno | szerkesztve
+    editat | düzenlendi | diedit | đã chỉnh sửa | отредактировано | ред. | відредаговано
+    編集済み | 수정됨 | 已编辑 | 已編輯"""
+)
+_EDITED = tuple(f" ({mark})" for mark in _EDIT_MARKS)
 _EDIT_WINDOW, _EDIT_CANDIDATES = timedelta(days=1), 8
-_REACTION = re.compile(
-    r"(?:[^\n]{1,60} r|R)eacted [^\sa-zA-Z]{1,16} to your message ?|Liked a message"
-)
-_DEED = re.compile(
-    r"(?P<actor>[^\n]{1,80}?) (?:"
-    r"(?:sent|shared) (?:an? (?:attachment|photo|video|link|sticker|GIF|voice message|location"
-    r"|live location|story|post|reel)|\d+ (?:photos|videos|attachments))"
-    r"|created a poll: .+|(?:voted for|removed (?:\w+ )?vote|changed \w+ vote|added) .+ the poll"
-    r"|named the group .+|(?:changed|removed) the group (?:photo|name)|created the group"
-    r"|changed the (?:chat )?theme(?: to .+)?|set the (?:emoji|quick reaction) to .+"
-    r"|(?:set|cleared) (?:the|your|(?:his|her|their) own) nickname(?: .+)?"
-    r"|(?:left|joined) the (?:group|call|video chat)|added .+ to the group"
-    r"|removed .+ from the group|(?:un)?pinned a message|(?:liked|unsent) a message"
-    r"|started (?:a|an audio|a video) (?:call|chat)|missed (?:a|your) (?:video )?(?:call|chat)"
-    r"(?: (?:from|with) .+)?)\.?"
-)
-_DEED_WORDS = re.compile(
-    r"(?:ed|nt|et|ft) (?:an?|the|your|for|his|her|their|\d+) | the group| poll"
-)
-_NOTICES = (
-    "This poll is no longer available.",
-    "You are now connected on Messenger",
-    "You are now connected on Messenger.",
-    "The video chat ended.",
-    "The video call ended.",
-    "The call ended.",
-)
 
 
 def read(source: Source, context: Context) -> Iterator[Message]:
@@ -62,7 +43,7 @@ def read(source: Source, context: Context) -> Iterator[Message]:
     for row in thread["messages"] if encrypted else reversed(thread["messages"]):
         name, text = row.get(name_key) or "", repair(row.get(text_key) or "")
         sender = names.get(name) or names.setdefault(name, repair(name))
-        if kind := _not_typed(row, sender, text):
+        if kind := not_typed(row, sender, text):
             context.leave_out(kind)
         else:
             own = sender == owner if owner else None
@@ -111,34 +92,13 @@ def _in_every_thread(context: Context) -> str | None:
     return min(common) if len(common) == 1 else None
 
 
-def _not_typed(row: dict[str, Any], sender: str, text: str) -> str | None:
-    if row.get("is_unsent") or row.get("isUnsent"):
-        return summary.DELETED
-    if "call_duration" in row or row.get("type") == "Call":
-        return summary.CALL
-    if row.get("type") in ("Subscribe", "Unsubscribe") or text in _NOTICES:
-        return summary.NOTICE
-    if not text:
-        return summary.MEDIA
-    if " message" in text and _REACTION.fullmatch(text):
-        return summary.REACTION
-    if len(text) < 500 and _DEED_WORDS.search(text) and (deed := _DEED.fullmatch(text)):
-        if "share" in row or text.endswith(" sent an attachment."):
-            return summary.MEDIA
-        # A notice is about its own sender. Said of someone else, the sentence was typed.
-        about_sender = f"{sender} ".startswith(f"{deed['actor']} ")
-        if about_sender or (deed["actor"] in ("You", "A contact") and text.endswith(".")):
-            return summary.NOTICE
-    return None if sender else summary.NO_SENDER
-
-
 def _with_edits(messages: list[Message], context: Context) -> list[Message]:
     """Put each edit, which is a row of its own, in place of the recent text most like it."""
     kept: list[Message] = []
     recent: dict[str, deque[int]] = defaultdict(lambda: deque(maxlen=_EDIT_CANDIDATES))
     for message in messages:
         if message.text.endswith(_EDITED):
-            message = message._replace(text=message.text.removesuffix(_EDITED))
+            message = message._replace(text=message.text.rpartition(" (")[0])
             likeness = {
                 place: SequenceMatcher(None, kept[place].text[:200], message.text[:200]).ratio()
                 for place in reversed(recent[message.sender])

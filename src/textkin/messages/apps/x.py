@@ -1,16 +1,18 @@
 """The posts and direct messages of an X (Twitter) archive."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
+from itertools import chain
 from typing import Any
 
 from textkin.messages import summary
 from textkin.messages.apps.entities import unescaped
 from textkin.messages.context import Context
-from textkin.messages.documents import parse_json
+from textkin.messages.json_stream import JsonStream
 from textkin.messages.message import Message
+from textkin.messages.months import MONTHS
 from textkin.messages.source import Source
-from textkin.messages.times import MONTHS, in_utc
+from textkin.messages.times import in_utc
 
 
 def read(source: Source, context: Context) -> Iterator[Message]:
@@ -27,24 +29,27 @@ def read(source: Source, context: Context) -> Iterator[Message]:
         for items in notes
         for note in (item["noteTweet"] for item in items)
     }
-    for item in reversed(_items(source)):
+
+    def messages(item: dict[str, Any]) -> Iterable[Message]:
         if "dmConversation" in item:
-            yield from _direct(item["dmConversation"], owner_id, owner, context)
-            continue
+            return list(_direct(item["dmConversation"], owner_id, owner, context))
         post = item.get("tweet", item)
         text = post.get("full_text") or post.get("text", "")
         if text.startswith("RT @"):
             context.leave_out(summary.FORWARD)
-            continue
+            return ()
         time = _posted(post["created_at"])
         if typed := _post_text(text, post.get("entities", {}), long_posts.get(time)):
-            yield Message(owner, typed, time, None, True)
-        else:
-            context.leave_out(summary.MEDIA)
+            return (Message(owner, typed, time, None, True),)
+        context.leave_out(summary.MEDIA)
+        return ()
+
+    yield from chain.from_iterable(reversed(_items(source, messages)))
 
 
-def _items(source: Source) -> Any:
-    return parse_json(source, source.text().partition("=")[2])
+def _items(source: Source, reduce: Callable[[Any], Any] = dict) -> Any:
+    pieces = source.pieces()
+    return JsonStream(source, chain([next(pieces).partition("=")[2]], pieces)).document(reduce)
 
 
 def _posted(text: str) -> datetime:

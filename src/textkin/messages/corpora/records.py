@@ -12,10 +12,22 @@ from unicodedata import normalize
 from textkin.errors import Remedy
 from textkin.messages import summary, times
 from textkin.messages.context import Context
-from textkin.messages.errors import UnreadableInput, column_setting, unknown_date_order
+from textkin.messages.errors import (
+    ReadingProblem,
+    UnreadableInput,
+    column_setting,
+    unknown_date_order,
+)
 from textkin.messages.memo import Memo
 from textkin.messages.message import Message, from_columns
-from textkin.messages.tables import find_columns, needed, plain
+from textkin.messages.tables import (
+    CLOCK_NAMES,
+    DATE_NAMES,
+    USUAL_NAMES,
+    find_columns,
+    needed,
+    plain,
+)
 from textkin.messages.unread import missing_columns
 
 Cells = Callable[[str], Sequence[Any]]
@@ -26,8 +38,13 @@ _TRUTH = dict.fromkeys(("true", "1", "1.0", "yes", "y", "t", "wahr", "vrai"), Tr
 _TRUTH |= dict.fromkeys(("false", "0", "0.0", "no", "n", "f", "falsch", "faux"), False)
 _NOBODY = "Unknown"  # The sender of every row, where the sender column is given as none.
 _NAMES_REMEMBERED = 500_000
+_YEAR_MONTH = re.compile(r"\d{4}-\d\d")
+_BARE_CLOCK = re.compile(r"\D{0,3}\d\d?(?::|\.\d\d$)")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
+_DATE_START = re.compile(r"\d{4}[-/.]\d|\d\d?[-/.]\d\d?[-/.](?:\d{4}\b|\d\d\W+\d\d?:)")
 _COMPACT_TIME = re.compile(r"^(20\d{6})(\d{6}|\d{4})$")
+_YEARS, _UNIX_FROM = range(1900, 2101), 10**8
+_OFFERED = 100
 _SPREADSHEET_DAYS, _SPREADSHEET_1970 = range(25_569, 73_050), 25_569
 
 
@@ -48,10 +65,19 @@ def _words(values: Sequence[Any]) -> Sequence[str | None]:
 
 
 def _from_number(number: float) -> datetime | None:
-    """Read a spreadsheet's count of days, or Unix time in any unit from seconds down."""
+    """Read a year, a spreadsheet's count of days, or Unix time in any unit from seconds down."""
+    if number.is_integer() and int(number) in _YEARS:
+        return datetime(int(number), 1, 1)
     if int(number) in _SPREADSHEET_DAYS:
         return times.from_unix(round((number - _SPREADSHEET_1970) * 86_400)).replace(tzinfo=None)
-    return times.from_count(number)
+    if 0 < number < _UNIX_FROM:
+        raise ValueError("a count of something else")
+    return times.from_count(number) if number else None
+
+
+def _looks_like_date(text: str) -> bool:
+    written = times.take_apart(text) if _DATE_START.match(text) else None
+    return written is not None and any(map(written.time, ("dmy", "mdy")))
 
 
 class Table:
@@ -73,22 +99,48 @@ class Table:
         self._spellings: dict[str, str] = {}
         self._shared = Memo(self._first_spelling)
         self._header: dict[str, None] = {}
+        self._telling = {"numberedsender", *DATE_NAMES, *map(plain, context.columns.values())}
+        self._telling.update(*USUAL_NAMES.values())
+        self._dates: str | None = None
         self.widen(header)
         if not self.columns.keys() >= set(needed(context.columns)):
             raise missing_columns(self._header, context.columns).error(name)
 
     def widen(self, header: Iterable[str]) -> None:
         """Take in columns that earlier rows lacked, as rows of JSON may."""
-        self._header.update(dict.fromkeys(header))
+        for column in header:
+            # Rows of JSON may each have a key of their own, so only some are remembered.
+            if len(self._header) < _OFFERED or plain(column) in self._telling:
+                self._header[column] = None
+                self._telling.discard(plain(column))
         self.columns = find_columns(self._header, self._context.columns)
-        by_plain = {plain(column): column for column in self._header}
-        split = plain(self.columns.get("time", "")) == "time"
-        self._date_column = by_plain.get("date") if split else None
+        if self._dates:
+            self.columns.setdefault("time", self._dates)
+        days = (column for column in self._header if plain(column) in DATE_NAMES)
+        split = plain(self.columns.get("time", "")) in CLOCK_NAMES
+        self._date_column = next(days, None) if split else None
+
+    def _find_dates(self, cells: Cells, senders: list[str | None]) -> None:
+        """Take for the time the only other column that holds dates, whatever it is called."""
+        found = []
+        for column in self._header.keys() - self.columns.values():
+            pairs = [(s, str(v)) for s, v in zip(senders[:50], cells(column), strict=False) if v]
+            # A date that each sender has only one of is a birthday, or the like.
+            personal = len(set(pairs)) == len(dict(pairs)) < len(pairs)
+            if pairs and not personal and all(_looks_like_date(value) for _, value in pairs):
+                found.append(column)
+        if len(found) == 1:
+            self._dates = self.columns["time"] = found[0]
+            remedy = Remedy("if that is wrong, name another or none", column_setting("time"))
+            cause = f"{self._name} was given the times in its {found[0]} column"
+            self._context.summary.remarks.append(ReadingProblem(cause, remedy))
 
     def messages(self, cells: Cells) -> list[Message]:
         """Convert the rows at hand. Those with no sender are counted and left out."""
         texts = _words(cells(self.columns["text"]))
         senders = self._senders(cells)
+        if not self._rows and "time" not in self.columns | dict(self._context.columns):
+            self._find_dates(cells, senders)
         owns = map(self._own, cells(self.columns["own"])) if "own" in self.columns else repeat(None)
         messages = from_columns(
             senders,
@@ -119,10 +171,10 @@ class Table:
         """Return a column of few distinct values, with one string in memory for each."""
         if field not in self.columns:
             return []
-        if len(self._shared) > _NAMES_REMEMBERED:
-            self._shared.clear()
+        if len(self._shared.known) > _NAMES_REMEMBERED:
+            self._shared.known.clear()
             self._spellings.clear()
-        return self._shared.of(_words(cells(self.columns[field])))
+        return list(self._shared.column(_words(cells(self.columns[field]))))
 
     def _first_spelling(self, name: str | None) -> str | None:
         """Join names that look the same, and differ only in spaces or in how accents are stored."""
@@ -148,7 +200,7 @@ class Table:
             return values
         return [
             f"{day} {clock or ''}".strip()
-            if day and (not clock or ":" in str(clock)[:3])
+            if isinstance(day, str | date) and day and (not clock or _BARE_CLOCK.match(str(clock)))
             else clock
             for day, clock in zip(cells(self._date_column), values, strict=True)
         ]
@@ -170,7 +222,7 @@ class Table:
         if value is None or str(value).strip().casefold() in _MISSING:
             return None
         text = value.isoformat() if isinstance(value, date) else str(value).strip()
-        text = _COMPACT_TIME.sub(r"\1T\2", text)
+        text = _COMPACT_TIME.sub(r"\1T\2", f"{text}-01" if _YEAR_MONTH.fullmatch(text) else text)
         try:
             if _NUMBER.fullmatch(text) and not re.fullmatch(r"(19|20)\d{6}", text):
                 return _from_number(float(text.replace(",", ".")))

@@ -20,6 +20,7 @@ from textkin.messages.whatsapp.records import Chat, read_chat
 
 Key = tuple[tuple[int, ...], str]
 
+_HOLDERS = 8  # How many exports a message is traced to. A greeting may have gone to thousands.
 _TITLE = re.compile(
     r"(?:\w+ ){0,2}WhatsApp(?: Chat|-\w+)? (?:with|mit|con|avec|com|met|с контактом|с|-) (.+)",
     re.IGNORECASE,
@@ -38,18 +39,16 @@ def read(sources: Sequence[Source], context: Context) -> Iterator[list[Message]]
         context.summary.left_out += chat.summary.left_out
         context.summary.remarks += chat.summary.remarks
         if chat.undated and chat.messages:
-            cause = (
-                "has dates that may put the day or the month first, so it was read without times"
-            )
+            cause = f"has no times, as dates such as {chat.undated} may put the day or month first"
             context.summary.remarks.append(unknown_date_order(f"{chat.source.path} {cause}"))
             chat.messages = [message._replace(time=None) for message in chat.messages]
         yield chat.messages
 
 
 def _title(source: Source) -> str:
-    """Name a chat after its file, or after the zip or folder around an iPhone's ``_chat.txt``."""
+    """Name a chat after its file, or after the zip or folder around a ``_chat.txt``."""
     name = source.stem
-    if name == "_chat":
+    if name == "_chat" or (name == "chat" and source.path.parent.suffix == ".zip"):
         name = source.path.parent.name.removesuffix(".zip") or name
     name = normalize("NFC", name).encode(errors="replace").decode()
     titled = _TITLE.fullmatch(re.sub("[_\xa0]", " ", name))
@@ -115,25 +114,29 @@ class _Export:
         return 2 * len(shared) > min(during)
 
 
-def _reconcile(exports: list[_Export]) -> dict[_Export, int]:
-    """Give each export the number of its chat, within which names and edits are made to agree."""
+def _reconcile(exports: list[_Export]) -> dict[_Export, _Export]:
+    """Give each export one that stands for its chat, and make their names and edits agree."""
     holders: dict[Key, list[_Export]] = {}
-    group_of: dict[_Export, int] = {}
-    for number, export in enumerate(exports):
+    parent = {export: export for export in exports}
+
+    def root(export: _Export) -> _Export:
+        while parent[export] is not export:
+            parent[export] = export = parent[parent[export]]
+        return export
+
+    for export in exports:
         shared = defaultdict(list)
         for key in export.sender_of:
             for other in holders.setdefault(key, []):
                 shared[other].append(key)
-            holders[key].append(export)
-        same = [other for other, keys in shared.items() if export.continues(other, keys)]
-        joined = {group_of[other] for other in same}
-        group_of.update({other: number for other, group in group_of.items() if group in joined})
-        group_of[export] = number
-        for other in same:
+            if len(holders[key]) < _HOLDERS:
+                holders[key].append(export)
+        for other in [other for other, keys in shared.items() if export.continues(other, keys)]:
+            parent[root(export)] = root(other)
             _adopt_names(export, other, shared[other])
             export.adopt_edits(other)
             other.adopt_edits(export)
-    return group_of
+    return {export: root(export) for export in exports}
 
 
 def _merge(chats: list[Chat], context: Context) -> None:
@@ -141,7 +144,7 @@ def _merge(chats: list[Chat], context: Context) -> None:
     loose = any(chat.undated for chat in chats)
     exports = [_Export(chat, loose=loose) for chat in sorted(chats, key=lambda c: bool(c.undated))]
     group_of = _reconcile(exports)
-    counts: dict[int, Counter[tuple[Key, str]]] = defaultdict(Counter)
+    counts: dict[_Export, Counter[tuple[Key, str]]] = defaultdict(Counter)
     for export in exports:
         chat, earlier = export.chat, counts[group_of[export]]
         name, here = context.chats(group_of[export], chat.name), Counter[tuple[Key, str]]()

@@ -13,28 +13,29 @@ from typing import Any
 
 from textkin.messages import limits, summary
 from textkin.messages.context import Context
-from textkin.messages.memo import Memo
 from textkin.messages.message import Message, from_columns
 from textkin.messages.source import Source
 from textkin.messages.summary import Summary
 from textkin.messages.times import DateOrder
-from textkin.messages.whatsapp import bodies, wording
-from textkin.messages.whatsapp.headers import MARKS, first_header, shape_of
+from textkin.messages.whatsapp import bodies, web, wording
+from textkin.messages.whatsapp.headers import MARKS, SPACES, first_header, shape_of
+from textkin.messages.whatsapp.names import Senders
 from textkin.messages.whatsapp.stamps import Stamps
 
-_DIRECTIONS = f"{MARKS}\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
-_NAME_SPELLING = str.maketrans("\xa0\u202f", "  ", _DIRECTIONS)
-_QUOTED = re.compile(r'"[^"]*"|[“„][^“”]*[“”]|”[^”]*”|«[^»]*»|»[^«]*«|「[^」]*」')
+# A name runs to the first colon that has a space after it.
+_SENDER = re.compile(f"([^\n]*?):[{SPACES}]")
 _CUT_HEADER = re.compile(
     rf"\r?\n[{MARKS}]?(\[\d[^\]\n]{{0,30}}|\d+[-/.]\d+[-/.]\d+,? [\d:. ]{{0,9}})$"
 )
 _RARE_SIGNS = (*MARKS, "\u2068", "\u202a", "//maps.google.com/", "//foursquare.com/")
+_SIGN_IN_REST = re.compile(f"[:\r{MARKS}\u2068\u202a]")
 _STRIPPED_STARTS = {start[:3] for start in wording.NOTICE_STARTS + wording.CALL_STARTS}
 _STRIPPED_ENDS = {phrase[-4:] for phrase in wording.IPHONE_MEDIA}
 _BLOCKS_TO_WAIT = 256
+_VERDICTS_KEPT = 10_000
 
 Columns = list[list[Any]]
-"""The groups of `Shape.splitter`, and then the bodies."""
+"""The groups of `Shape.splitter`, and then the rest of each record."""
 
 
 @dataclass
@@ -67,14 +68,9 @@ def read_chat(source: Source, name: str, given: DateOrder | None) -> Chat:
         parser = _Parser(Chat(source, name), opening, given)
         parser.read(order)
     parser.chat.undated = "" if order else parser.stamps.doubtful()
+    if parser.shape.device == "web":
+        parser.chat.messages = web.with_owner(parser.chat.messages, opening)
     return parser.chat
-
-
-def _sender(raw: str | None) -> str | None:
-    """Return the name before the colon, or None where the colon is in a notice's quotation."""
-    if not raw or re.search('["“”„«»「]', _QUOTED.sub("", raw[:1000])):
-        return None
-    return raw.translate(_NAME_SPELLING).strip() or None
 
 
 class _Parser:
@@ -85,7 +81,9 @@ class _Parser:
         leftward = "\u200f[" in opening or "\u200f/" in opening or ": \u200e" not in opening
         self.marks = MARKS if leftward else MARKS[0]
         self.marked = self.mixed_line_ends = False
-        self.stamps, self.senders = Stamps(given), Memo(_sender)
+        self.stamps = Stamps("mdy" if self.shape.device == "web" else given)
+        self.senders = Senders()
+        self.verdicts: dict[tuple[str, bool], str] = {}
         self.timeless = self.pasted = 0
 
     def read(self, order: DateOrder | None) -> DateOrder:
@@ -95,7 +93,7 @@ class _Parser:
             self._classify(block, columns)
             waiting.append(columns)
             # Notices have dates too, and may be the only ones to show which field is the day.
-            if self.stamps.see(columns[self.shape.date_group]) and not order:
+            if not order and self.stamps.see(columns[self.shape.date_group]):
                 order = self.stamps.order() if len(waiting) < _BLOCKS_TO_WAIT else "dmy"
             while order and waiting:
                 self._add(waiting.pop(0), order)
@@ -124,7 +122,7 @@ class _Parser:
             if last:
                 last[-1] += parts[0]
             elif parts[0].strip():
-                self.context.leave_out(summary.NO_SENDER)
+                self.context.leave_out(summary.NOTICE)
             parts[:1] = last
             last = parts[-width:]
             if last and len(last[-1]) > 2 * limits.MESSAGE_CHARACTERS:
@@ -134,64 +132,101 @@ class _Parser:
             self.context.note(self.chat.source, "stops in mid-line, and may be cut off")
             last[-1] = _CUT_HEADER.sub("", last[-1]).removesuffix("\r")
         if last:
-            yield f": {last[-1]}", [[part] for part in last]
+            yield f": {last[-2] or ''}{last[-1]}", [[part] for part in last]
 
     def _classify(self, block: str, columns: Columns) -> None:
-        """Leave only typed text in the bodies, and no sender on a record that has none."""
-        if not self.shape.android and not self.marked:
-            self.marked = " \u200e" in block or f": {self.marks[-1]}" in block
-        senders = columns[-2] = self.senders.of(columns[-2])
-        stamps, texts, left_out = columns[0], columns[-1], self.chat.summary.left_out
-        self.context.leave_out(summary.NOTICE, senders.count(None))
-        for place in self._doubtful(block, texts):
-            if sender := senders[place]:
-                body = texts[place]
-                texts[place], kind = self._judge(body, sender, stamps[place])
-                if not texts[place]:
-                    senders[place] = None
-                    left_out[kind] += 1
-                elif body[-1] == ">" and bodies.without_edit(body) != body:
-                    self.chat.edited.add(texts[place])
+        """Join each body with its rest, keep only typed text, and give the others no sender."""
+        rests = columns.pop()
+        stamps, raw, texts = columns[0], columns[-2], columns[-1]
+        if self.shape.device == "iphone" and not self.marked:
+            self.marked = any(
+                sign in block for sign in (" \u200e", "<\u200e", f": {self.marks[-1]}")
+            )
+        senders = columns[-2] = list(self.senders.certain.column(raw))
+        doubtful = self._doubtful(block, senders, texts)
+        for place in compress(count(), rests):
+            rest = rests[place]
+            if place not in doubtful and _is_plain(rest):
+                texts[place] += rest
+            else:
+                doubtful.add(place)
+        left_out = self.chat.summary.left_out
+        for place in doubtful:
+            record = f"{raw[place]}: {texts[place]}{rests[place]}" if texts[place] else rests[place]
+            key = record, stamps[place][0] in MARKS
+            if not (kind := self.verdicts.get(key)):
+                senders[place], (texts[place], kind) = self._judge(*key)
+                if texts[place].strip():
+                    continue
+                if len(self.verdicts) < _VERDICTS_KEPT:
+                    self.verdicts[key] = kind
+            senders[place] = None
+            left_out[kind] += 1
+        # Only the first record can be longer than its block.
+        long = texts if len(block) > limits.MESSAGE_CHARACTERS else texts[:1]
+        if max(map(len, long), default=0) > limits.MESSAGE_CHARACTERS:
+            raise self.context.too_long(self.chat.source.path)
 
-    def _doubtful(self, block: str, texts: list[str]) -> set[int]:
-        """Return the places of the bodies that a rule could apply to: a quick, wide net."""
+    def _doubtful(self, block: str, senders: list[str | None], texts: list[Any]) -> set[int]:
+        """Return the places of the records that a rule could apply to: a quick, wide net."""
         if not texts:
             return set()
         # The first began in an earlier block.
-        places = {0, *compress(count(), map(contains, texts, repeat("\n")))}
+        places = {0, *_places(senders, None)}
+        for place in places:
+            texts[place] = texts[place] or ""
+        if self.shape.device == "web":
+            return set(range(len(texts)))
         for sign in _RARE_SIGNS:
             if sign in block:
                 places.update(compress(count(), map(contains, texts, repeat(sign))))
         if self.marked:
             return places
-        known = wording.PLACEHOLDERS
-        places.update([i for i, text in enumerate(texts) if text in known or text[-1] in ">) "])
-        if not self.shape.android:
-            starts = _STRIPPED_STARTS | {f"{name}  "[:3] for name in self.senders.values()}
+        for text in wording.PLACEHOLDERS.keys() & texts:
+            places.update(_places(texts, text) if text else ())
+        if self.shape.device == "iphone":
+            starts = _STRIPPED_STARTS | {
+                f"{name}  "[:3] for name in self.senders.names.known.values()
+            }
             places.update(
                 [i for i, t in enumerate(texts) if t[:3] in starts or t[-4:] in _STRIPPED_ENDS]
             )
         return places
 
-    def _judge(self, body: str, sender: str, stamp: str) -> bodies.Verdict:
-        if "\n" in body:
-            body = body.replace("\r\n", "\n")
-            if body[-1].isspace():
-                content = body.rstrip()
-                body = content + body[len(content) :].partition("\n")[0]
-            if (
-                "[" in body
-                and self.shape.line_end != "\n"
-                and first_header(body.partition("\n")[2])
-            ):
-                self.pasted += 1
-                # Nobody pastes into a notice, so an editor has changed some line ends.
-                self.mixed_line_ends |= body[0] == self.marks[0]
+    def _judge(self, record: str, media: bool) -> tuple[str | None, bodies.Verdict]:
+        """Return the sender and the verdict on what follows a header, marked as `media` or not."""
+        notice = self.shape.device == "web" and record.startswith(("- ", "-\xa0"))
+        named = None if notice else _SENDER.match(record)
+        body = self._trimmed(record[named.end() :]) if named else ""
+        if not named or not (sender := self.senders.sender(named[1], body)):
+            return None, ("", summary.NOTICE)
+        if sender in wording.BOTS:
+            return sender, ("", summary.AUTOMATIC)
+        if self.shape.device == "web":
+            return sender, web.judge(body)
         if self.marked:
-            return bodies.from_marked(body, self.marks, media=stamp[0] in MARKS)
-        if not self.shape.android and bodies.is_stripped_notice(body, sender):
-            return "", summary.NOTICE
-        return bodies.from_wording(body, android=self.shape.android)
+            verdict = bodies.from_marked(body, self.marks, media=media)
+        elif self.shape.device == "iphone" and bodies.is_stripped_notice(body, sender):
+            verdict = "", summary.NOTICE
+        else:
+            verdict = bodies.from_wording(body, android=self.shape.device == "android")
+        if verdict[0] and body[-1] == ">" and verdict[0] != body:
+            self.chat.edited.add(verdict[0])
+        return sender, verdict
+
+    def _trimmed(self, body: str) -> str:
+        """Return a body with plain line ends and no blank last lines, and note pasted headers."""
+        if "\n" not in body:
+            return body
+        body = body.replace("\r\n", "\n")
+        if body[-1].isspace():
+            content = body.rstrip()
+            body = content + body[len(content) :].partition("\n")[0]
+        if "[" in body and self.shape.line_end != "\n" and first_header(body.partition("\n")[2]):
+            self.pasted += 1
+            # Nobody pastes into a notice, so an editor has changed some line ends.
+            self.mixed_line_ends |= body[0] == self.marks[0]
+        return body
 
     def _add(self, columns: Columns, order: DateOrder) -> None:
         *clock, senders, texts = columns
@@ -200,5 +235,19 @@ class _Parser:
         if not all(times):
             self.timeless += list(compress(times, senders)).count(None)
         rows = from_columns(senders, texts, times, repeat(self.chat.name), *[repeat(None)] * 2)
-        messages = list(compress(rows, senders))
-        self.chat.messages += self.context.typed(messages, self.chat.source.path)
+        self.chat.messages += compress(rows, senders)
+
+
+def _is_plain(rest: str) -> bool:
+    """Tell that the further lines of a body hold nothing that the app could have added."""
+    return rest[-1] not in ">)" and not rest[-1].isspace() and not _SIGN_IN_REST.search(rest)
+
+
+def _places(values: list[Any], value: Any) -> Iterator[int]:
+    """Yield each place of a value. For a rare one this beats a test of every item in Python."""
+    place = -1
+    try:
+        while True:
+            yield (place := values.index(value, place + 1))
+    except ValueError:
+        return

@@ -345,3 +345,12 @@ def toggle(builder: Any, target: Any, bits: Any, others: Any, words: Any) -> Non
 def lowest_bit(builder: Any, word: Any) -> Any:
     """Return the place of the lowest bit that is set."""
     return builder.cttz(word, cgutils.true_bit)
+
+
+@_primitive(types.none)
+def prefetch(builder: Any, base: Any, index: Any) -> None:
+    """Start to bring ``base[index]`` into the cache. Any address is harmless."""
+    address = builder.bitcast(builder.gep(base, [index]), ir.IntType(8).as_pointer())
+    signature = ir.FunctionType(ir.VoidType(), [address.type, _INT, _INT, _INT])
+    call = cgutils.get_or_insert_function(builder.module, signature, "llvm.prefetch.p0")
+    builder.call(call, [address, _INT(0), _INT(3), _INT(1)])

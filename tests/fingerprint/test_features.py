@@ -73,3 +73,9 @@ def test_the_transformer_works_in_a_pipeline(chat, write):
     pipeline = make_pipeline(StyleFeatures(), LogisticRegression(max_iter=1000)).fit(*chat)
     assert set(pipeline.predict(write("Cy", 10, seed=1))) == {"Cy"}
     assert list(pipeline[0].get_feature_names_out()) == feature_names()
+
+
+def test_a_long_run_of_accents_is_composed_in_stretches():
+    table = feature_table(["a" + "\u0316\u0301" * 100_000, "e\u0301" * 1000, "é" * 1000])
+    assert table[0, 0] == 200_000
+    assert (table[1] == table[2]).all()

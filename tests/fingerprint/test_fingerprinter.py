@@ -116,12 +116,10 @@ def test_a_small_class_is_found_and_flagged(write):
     assert {(verdict.sender, verdict.confident) for verdict in verdicts} == {("Bo", False)}
 
 
-def test_past_the_limit_on_text_the_latest_messages_are_kept(write, monkeypatch):
-    monkeypatch.setattr("textkin.fingerprint.fingerprinter._MOST_CHARACTERS", 5000)
-    texts = write("Bo", 300) + write("Ann", 100) + write("Ann", 300, 1) + write("Bo", 100, 1)
-    with pytest.warns(WeakFingerprint, match="latest"):
-        model = Fingerprinter().fit(texts, [0] * 400 + [1] * 400)
-    assert list(model.predict(["See you later.", "see you later!! :)"])) == [0, 1]
+def test_the_learners_make_do_with_a_sample(chat, write, monkeypatch):
+    monkeypatch.setattr("textkin.fingerprint.training._LESSON_CHARACTERS", 1)
+    monkeypatch.setattr("textkin.fingerprint.training._LESSONS_EACH", 20)
+    assert set(Fingerprinter().fit(*chat).predict(write("Bo", 20, 1))) == {"Bo"}
 
 
 def test_one_person_under_two_names_is_flagged(write):

@@ -9,7 +9,6 @@ import pytest
 from textkin import Fingerprinter
 from textkin.arrays import from_parts, to_parts
 from textkin.errors import DamagedFile
-from textkin.fingerprint import kernels
 from textkin.saved import SavedFormat
 
 STORED = Path(__file__).parent.parent / "stored"
@@ -38,12 +37,10 @@ def test_a_style_only_model_answers_the_same_in_a_new_process(cli, chat, tmp_pat
     assert logs == pytest.approx(model.predict_log_proba([text])[0])
 
 
-def test_a_pickle_does_not_depend_on_the_processor(monkeypatch):
-    with monkeypatch.context() as patch:
-        patch.setattr(kernels, "LANES", 2 * kernels.LANES)
-        pickled = pickle.dumps(Fingerprinter.load(STORED / "default-1.fingerprint"))
-    here = Fingerprinter.load(STORED / "default-1.fingerprint")
-    assert pickle.loads(pickled).verdicts(ASKED) == here.verdicts(ASKED)
+def test_a_pickle_leaves_out_the_working_tables():
+    model = Fingerprinter.load(STORED / "default-1.fingerprint")
+    verdicts, pickled = model.verdicts(ASKED * 10), pickle.dumps(model)
+    assert pickle.loads(pickled).verdicts(ASKED * 10) == verdicts
     assert len(pickled) < 1.5 * (STORED / "default-1.fingerprint").stat().st_size
 
 

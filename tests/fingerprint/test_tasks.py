@@ -79,7 +79,7 @@ def test_evaluation_tests_on_the_latest_messages(write):
 
 
 def test_scores():
-    confusion = Confusion.of(["a", "b"], np.array([0, 0, 0, 1]), np.array([0, 0, 1, 1]))
+    confusion = Confusion.from_guesses(["a", "b"], np.array([0, 0, 0, 1]), np.array([0, 0, 1, 1]))
     assert (confusion.accuracy, confusion.baseline) == (0.75, 0.75)
     assert confusion.balanced_accuracy == pytest.approx(5 / 6)
     assert confusion.scores(1) == pytest.approx((0.5, 1, 2 / 3))

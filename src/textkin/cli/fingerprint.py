@@ -178,14 +178,14 @@ def show(
 
     Example: textkin fingerprint show family.fingerprint Priya
     """
-    from textkin.fingerprint.boosting import BoostedScorer
+    from textkin.fingerprint.boosting import BoostedClassifier
     from textkin.fingerprint.model import FingerprintModel
     from textkin.messages import find_sender
 
     if chart:
         check_output(chart, [file])
     model = FingerprintModel.load(file)
-    if chart and not isinstance(model.scorer, BoostedScorer):
+    if chart and not isinstance(model.classifier, BoostedClassifier):
         raise InvalidValue(f"{file} has no feature importances", "train it with --preset paper")
     cards = dict(zip(map(str, model.senders), model.cards, strict=True))
     chosen = {name: cards[name] for name in [find_sender(n, cards) for n in names or ()] or cards}
@@ -193,8 +193,8 @@ def show(
     if not as_json:
         for name, card in chosen.items():
             _print_card(name, card)
-    if isinstance(model.scorer, BoostedScorer):
-        result["importances"] = show_importances(model.scorer.importances(), chart, as_json)
+    if isinstance(model.classifier, BoostedClassifier):
+        result["importances"] = show_importances(model.classifier.importances(), chart, as_json)
     if as_json:
         print_json(result)
 

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from textkin.arrays import Array
+from textkin.fingerprint.classifier import LogOdds
 from textkin.fingerprint.features import feature_names, feature_table
-from textkin.fingerprint.scorer import Scores
 from textkin.progress import Progress
 
 _STAGES, _DEPTH, _FEATURES = 160, 9, 11
@@ -48,7 +48,7 @@ class Forest(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class BoostedScorer:
+class BoostedClassifier:
     """Scores texts by the paper's features and a fitted `Forest`."""
 
     forest: Forest
@@ -87,14 +87,14 @@ class BoostedScorer:
         )
         return cls(forest, tuple(abbreviations))
 
-    def scores(self, texts: Sequence[str]) -> Scores:
+    def log_odds(self, texts: Sequence[str]) -> LogOdds:
         """Score each text by itself."""
         step = _CELLS_AT_ONCE // self.forest.roots.size + 1
         batches = [self._sums(texts[i : i + step]) for i in range(0, len(texts) or 1, step)]
         evidence = np.concatenate(batches)
         if evidence.shape[1] == 1:  # With two senders the trees give the second one's log-odds.
             evidence = np.hstack([np.zeros_like(evidence), evidence])
-        return Scores(evidence, np.array([len(text) + 2 for text in texts]), np.ones(len(texts)))
+        return LogOdds(evidence, np.array([len(text) + 2 for text in texts]), np.ones(len(texts)))
 
     def importances(self) -> dict[str, float]:
         """Return each feature's share of the gain in the trees' splits."""
@@ -117,10 +117,10 @@ class BoostedScorer:
 
     @classmethod
     def restore(cls, settings: dict[str, Any], arrays: dict[str, Array], senders: int) -> Self:
-        """Rebuild a scorer; raise ValueError or LookupError unless the arrays fit together."""
+        """Rebuild a classifier; raise ValueError or LookupError unless the arrays fit together."""
         forest = Forest(*(arrays[name] for name in Forest._fields))
-        scorer = cls(forest, tuple(settings["abbreviations"]))
-        nodes, features = len(forest.values), len(scorer.importances())
+        classifier = cls(forest, tuple(settings["abbreviations"]))
+        nodes, features = len(forest.values), len(classifier.importances())
         if not (
             forest.features.shape == forest.thresholds.shape == forest.values.shape
             and forest.children.shape == (2, nodes)
@@ -130,4 +130,4 @@ class BoostedScorer:
             and forest.roots.shape == (_STAGES, senders if senders > 2 else 1)
         ):
             raise ValueError("The trees do not fit together.")
-        return scorer
+        return classifier

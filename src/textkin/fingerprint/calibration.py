@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import log_softmax
 
 from textkin.arrays import Array
-from textkin.fingerprint.scorer import Scores
+from textkin.fingerprint.classifier import LogOdds
 
 _GROUP_SIZES = (1, 2, 3, 5, 10, 20)
 _FEWEST_GROUPS = 20
@@ -25,11 +25,11 @@ class Groups(NamedTuple):
     coverage: Array
 
     @classmethod
-    def of(cls, scores: Scores, members: Array) -> Self:
+    def of(cls, scores: LogOdds, members: Array) -> Self:
         """Gather the messages whose positions are the rows of `members`."""
         lengths = scores.lengths[members]
         coverage = (scores.coverage[members] * lengths).sum(axis=1) / lengths.sum(axis=1)
-        evidence = scores.evidence[members].sum(axis=1)
+        evidence = scores.values[members].sum(axis=1)
         return cls(members.shape[1], evidence, lengths.mean(axis=1), coverage)
 
     def strength(self) -> Array:
@@ -66,7 +66,7 @@ class Calibration(NamedTuple):
         return cls(prior, np.array(_USUAL_POOLING), nothing, np.array(0.0), _QUANTILES * 0)
 
     @classmethod
-    def fit(cls, prior: Array, scores: Scores, labels: Array) -> Self:
+    def fit(cls, prior: Array, scores: LogOdds, labels: Array) -> Self:
         """Learn from held-out scores that are in order of sender and then of time."""
         enough = [n for n in _GROUP_SIZES if len(runs(labels, n)) >= _FEWEST_GROUPS]
         if not enough:
@@ -109,9 +109,9 @@ def runs(labels: Array, size: int) -> Array:
     return np.concatenate([own[: len(own) // size * size] for own in by_sender]).reshape(-1, size)
 
 
-def _pooling(scores: Scores, labels: Array) -> float:
+def _pooling(scores: LogOdds, labels: Array) -> float:
     members = runs(labels, 5)
-    evidence = scores.evidence[members].sum(axis=1)
+    evidence = scores.values[members].sum(axis=1)
 
     def loss(power: float) -> float:
         logs = log_softmax(evidence / 5**power, axis=1)

@@ -68,7 +68,9 @@ def compare(
         for name, classifier in _classifiers().items():
             with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
                 guesses = classifier.fit(table[train], numbers[train]).predict(table[test])
-            confusions[name].append(Confusion.of(classes.tolist(), numbers[test], guesses))
+            confusions[name].append(
+                Confusion.from_guesses(classes.tolist(), numbers[test], guesses)
+            )
             importances[columns] += np.nan_to_num(getattr(classifier, "feature_importances_", 0))
     return Comparison(
         {name: _mean(folds) for name, folds in confusions.items()},

@@ -17,7 +17,7 @@ class Confusion:
     counts: tuple[tuple[int, ...], ...]
 
     @classmethod
-    def of(cls, senders: Sequence[str], truth: Array, guesses: Array) -> Self:
+    def from_guesses(cls, senders: Sequence[str], truth: Array, guesses: Array) -> Self:
         """Count pairs of positions in `senders`."""
         counts = np.zeros((len(senders), len(senders)), dtype=int)
         np.add.at(counts, (truth, guesses), 1)

@@ -12,7 +12,7 @@ from sklearn.svm import LinearSVC
 
 from textkin.arrays import Array
 from textkin.errors import TooLittleText
-from textkin.fingerprint.boosting import BoostedScorer
+from textkin.fingerprint.boosting import BoostedClassifier
 from textkin.fingerprint.calibration import runs
 from textkin.fingerprint.confusion import Confusion
 from textkin.fingerprint.fingerprinter import Fingerprinter
@@ -96,7 +96,7 @@ def evaluate(
         len(labels) - len(train) - len(test),
         accuracy,
         skipped,
-        Confusion.of(senders, truth, guesses),
+        Confusion.from_guesses(senders, truth, guesses),
         calibration_error(probabilities, truth),
         float(confident.mean()),
         float((guesses == truth)[confident].mean()) if confident.any() else None,
@@ -106,8 +106,8 @@ def evaluate(
 def baseline_scores(name: str, early: Sequence[str], labels: Array, late: Sequence[str]) -> Array:
     """Fit `BOOSTING` or `NGRAM_SVM`, and return scores that add up over messages."""
     if name == BOOSTING:
-        scorer = BoostedScorer.fit(early, labels, (), seed=10, progress=silent)
-        scores: Array = scorer.scores(late).evidence + np.log(np.bincount(labels))
+        classifier = BoostedClassifier.fit(early, labels, (), seed=10, progress=silent)
+        scores: Array = classifier.log_odds(late).values + np.log(np.bincount(labels))
         return scores
     fitted = ngram_svm().fit(list(map(clip, early)), labels)
     margins: Array = fitted.decision_function(list(map(clip, late)))
@@ -126,7 +126,10 @@ def accuracy_by_size(scores: Array, truth: Array) -> dict[int, float]:
 
 def model_accuracy(fitted: Fingerprinter, texts: Sequence[str], truth: Array) -> dict[int, float]:
     """Return `accuracy_by_size` with messages pooled as `Fingerprinter.combine` pools them."""
-    evidence, calibration = fitted.model_.scorer.scores(texts).evidence, fitted.model_.calibration
+    evidence, calibration = (
+        fitted.model_.classifier.log_odds(texts).values,
+        fitted.model_.calibration,
+    )
     return {
         size: accuracy_by_size(
             evidence / size**calibration.pooling + calibration.prior / size, truth

@@ -46,6 +46,7 @@ _COUNTS = (*_LEXICAL, *_PUNCTUATION, "emoji")
 _MARKS = {"!": "!！¡", "?": "?？¿؟", ".": ".。।۔", ",": ",，、،"}
 _REPEAT = re.compile(r"(.)(?=\1)", re.DOTALL)
 _EMOJI = re.compile(f"[\U0001f1e6-\U0001f1ff]{{2}}|{EMOJI}(?:[^\\w\\s]?\u200d{EMOJI})*")
+_STRETCH = re.compile(r".{1,200}(?![^\w\s])|.{1,200}", re.DOTALL)
 _WORD = re.compile(r"[^\W_]+")
 _NE = re.compile(r"(?:ne|не)(?<!\w..)[^\W\d_]")
 # These see a text's classes, not the text. Patterns that start with a literal search fastest.
@@ -119,7 +120,7 @@ def feature_table(texts: Sequence[str], abbreviations: Iterable[str] = ()) -> Ar
     }
     table = np.zeros((len(texts), len(columns)), dtype=np.float32)
     for row, typed in zip(table, texts, strict=True):
-        text = unicodedata.normalize("NFC", typed)
+        text = _composed(typed)
         folded = text.casefold()
         row[: len(_COUNTS)] = _counts(text, folded)
         for emoticon in emoticons_in(text):
@@ -133,6 +134,13 @@ def feature_table(texts: Sequence[str], abbreviations: Iterable[str] = ()) -> Ar
         divisor = np.maximum(table[:, columns[bottom]], 1)
         table[:, columns[f"{top} / {bottom}"]] = table[:, columns[top]] / divisor
     return table
+
+
+def _composed(text: str) -> str:
+    """Compose accents in short stretches, since sorting a long run of them takes quadratic time."""
+    if text.isascii():
+        return text
+    return "".join(unicodedata.normalize("NFC", part) for part in _STRETCH.findall(text))
 
 
 def _fold(word: str) -> str:

@@ -13,32 +13,31 @@ from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
 from textkin.arrays import Array
-from textkin.errors import InvalidValue, TooLittleText
+from textkin.errors import InvalidValue, Remedy, TooLittleText
 from textkin.files import StrPath
 from textkin.fingerprint.abbreviations import ENGLISH, SERBIAN
-from textkin.fingerprint.boosting import BoostedScorer
+from textkin.fingerprint.boosting import BoostedClassifier
 from textkin.fingerprint.calibration import Calibration
+from textkin.fingerprint.classifier import NgramClassifier
 from textkin.fingerprint.features import feature_names, feature_table
 from textkin.fingerprint.habits import style_cards
 from textkin.fingerprint.model import FEW_MESSAGES, Clue, FingerprintModel, Label, Verdict
-from textkin.fingerprint.scorer import Scorer
-from textkin.fingerprint.shapes import LONGEST, clip
-from textkin.fingerprint.splits import ages, evenly, first_copies
+from textkin.fingerprint.shapes import clip
+from textkin.fingerprint.splits import evenly, first_copies
 from textkin.fingerprint.training import train
 from textkin.messages.tables import listed
 from textkin.progress import Progress, silent
 from textkin.words.language import identify, stop_words
 from textkin.words.tokens import count_words
 
-_MOST_SENDERS, _MOST_CELLS, _MOST_CHARACTERS = 1000, 250_000_000, 80_000_000
-_ALWAYS_KEPT = 100
+_MOST_SENDERS, _MOST_CELLS = 1000, 250_000_000
 _CARD_SAMPLE, _CARD_SAMPLE_EACH = 8000, 200
 # A sender with eight times the messages starts out twice as likely.
 _PRIOR_POWER = 1 / 3
 
 
 class WeakFingerprint(UserWarning):
-    """A sender has too few messages or shares many with another, or old ones are left out."""
+    """A sender has too few messages or shares many with another."""
 
 
 class Fingerprinter(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -81,21 +80,23 @@ class Fingerprinter(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             grouped[str(number)].append(text)
         each = max(_CARD_SAMPLE // len(senders), _CARD_SAMPLE_EACH)
         cards = style_cards(grouped, each=each, words=not self.style_only)
-        learnt = self._learn(*_latest(texts, labels), progress)
+        learnt = self._learn(texts, labels, progress)
         self.classes_, self.model_ = classes, FingerprintModel(senders, (*cards.values(),), *learnt)
         return self
 
     def _learn(
         self, texts: list[str], labels: Array, progress: Progress
-    ) -> tuple[Scorer | BoostedScorer, Calibration]:
+    ) -> tuple[NgramClassifier | BoostedClassifier, Calibration]:
         sizes = np.log(np.bincount(labels))
         added, seed = _strings(self.abbreviations), self.random_state
         if self.preset == "paper":
-            boosted = BoostedScorer.fit(texts, labels, added, seed=seed, progress=progress)
+            boosted = BoostedClassifier.fit(texts, labels, added, seed=seed, progress=progress)
             return boosted, Calibration.unmeasured(sizes)
         kept = _function_words(texts) + list(map(clip, added)) if self.style_only else None
         trained = train(texts, labels, kept_words=kept, seed=seed, progress=progress)
-        return trained.scorer, Calibration.fit(sizes * _PRIOR_POWER, *trained[1:])
+        return trained.classifier, Calibration.fit(
+            sizes * _PRIOR_POWER, trained.held_out, labels[trained.rows]
+        )
 
     def predict_log_proba(self, X: Iterable[str]) -> Array:
         """Return the logarithm of `predict_proba`."""
@@ -132,8 +133,8 @@ class Fingerprinter(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def load(cls, path: StrPath) -> Self:
         """Read a saved model, or raise `DamagedFile`."""
         model = FingerprintModel.load(path)
-        preset = "paper" if isinstance(model.scorer, BoostedScorer) else "default"
-        loaded = cls().set_params(preset=preset, **model.scorer.saved()[0])
+        preset = "paper" if isinstance(model.classifier, BoostedClassifier) else "default"
+        loaded = cls().set_params(preset=preset, **model.classifier.saved()[0])
         loaded.classes_, loaded.model_ = np.array(model.senders), model
         return loaded  # type: ignore[no-any-return]
 
@@ -206,21 +207,10 @@ def _labels(texts: list[str], y: Array) -> tuple[Array, Array]:
     if len(classes) > _MOST_SENDERS or len(classes) * len(texts) > _MOST_CELLS:
         raise InvalidValue(
             f"{len(texts):,} messages from {len(classes):,} senders are too many for one model",
-            "keep fewer senders (--top) or fewer messages",
+            Remedy("keep only the busiest senders", "top"),
+            "give fewer messages",
         )
     return classes, labels
-
-
-def _latest(texts: list[str], labels: Array) -> tuple[list[str], Array]:
-    """Bound memory, which grows with the text, by dropping each sender's oldest messages."""
-    share = _MOST_CHARACTERS / (sum(min(len(text), LONGEST) for text in texts) + 1)
-    if share >= 1:
-        return texts, labels
-    shares = np.maximum(share, _ALWAYS_KEPT / np.bincount(labels))
-    kept = np.flatnonzero(ages(labels) > 1 - shares[labels])
-    caution = f"There is more text than one model takes: using each sender's latest {share:.0%}."
-    warnings.warn(caution, WeakFingerprint, stacklevel=3)
-    return [texts[i] for i in kept], labels[kept]
 
 
 def _cautions(texts: list[str], labels: Array, senders: Sequence[Label]) -> Iterable[str]:
@@ -238,7 +228,7 @@ def _cautions(texts: list[str], labels: Array, senders: Sequence[Label]) -> Iter
         if one != other and count >= max(FEW_MESSAGES, sizes[other] / 5):
             yield (
                 f"{senders[one]} and {senders[other]} have {count} longer messages in common: "
-                "if they are one person, give them one name (--rename)."
+                "if they are one person, give them one name."
             )
             return
 

@@ -7,22 +7,12 @@ from scipy.optimize import minimize
 from scipy.special import log_softmax
 
 from textkin.arrays import Array
-from textkin.fingerprint.experts import EACH_USE, ONCE
-from textkin.fingerprint.scaling import Scaling, relative
+from textkin.fingerprint import counts, learners
+from textkin.fingerprint.counts import EACH_USE, ONCE
+from textkin.fingerprint.scaling import USUAL_POWERS, Scaling, relative
 
-# What the mix is drawn towards when there are few messages to learn it from: the SVM, then for
-# each stream its two votes, its ratios and its language models.
-_USUAL_MIX = np.concatenate(
-    [
-        [3.3],
-        [0.0, 0.0, 0.2, 0.2],
-        [-0.6, 0.5, 0.3, 0.3],
-        [-0.4, 0.9, 0.0, 0.05],
-        [0.2, 1.0, 0.05, 0.35],
-        [-0.6, 0.8, 0.0, 0.05],
-    ]
-)
-_USUAL_POWERS = np.array([0.3, 0.0])
+# What the mix is drawn towards when there are few messages to learn it from.
+_USUAL_MIX = np.concatenate([counts.USUAL_MIX, learners.USUAL_MIX])
 _FEW = 10  # Messages below which a sender is too noisy to be given a full say.
 # Prior standard deviations: of the log of the overall scale, the powers, the mix, and per sender.
 _SCALE_SPREAD, _POWER_SPREAD, _MIX_SPREAD, _SENDER_SPREAD = 0.3, 0.1, 0.25, 0.4
@@ -57,13 +47,13 @@ class Fusion:
         def unpack(point: Array) -> "Fusion":
             scale, powers, mix, bias, slope = np.split(point * spreads, np.cumsum(sizes)[:-1])
             return cls(
-                np.exp(scale) * (_USUAL_MIX + mix), Scaling(_USUAL_POWERS + powers, bias, slope)
+                np.exp(scale) * (_USUAL_MIX + mix), Scaling(USUAL_POWERS + powers, bias, slope)
             )
 
         def loss(point: Array) -> tuple[float, Array]:
             fusion = unpack(point)
             sums = ((groups * fusion.mix.astype(np.float32)) @ flat).reshape(2, size, senders)
-            logs = log_softmax(fusion.scaling.evidence(sums, lengths), axis=1)
+            logs = log_softmax(fusion.scaling.log_odds(sums, lengths), axis=1)
             errors = np.exp(logs)
             errors[np.arange(size), labels] -= 1
             errors *= weights[:, None]

@@ -1,166 +1,112 @@
-"""The default model's inner loops. Each takes messages in the sparse form of `ngrams.Bags`."""
+"""`loops`, compiled. Each function does what its namesake there says, on `loops.padded` tables."""
+
+# ruff: noqa: D103
 
 from typing import Any
 
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.extending import intrinsic
 
 from textkin.arrays import Array
-from textkin.jit import compiled
-from textkin.wmd.solving.lanes import LANES, load, on_cache_line, pointer, store
+from textkin.fingerprint import loops
+from textkin.fingerprint.loops import GRAM_BITS, GRAM_MASK
+from textkin.jit import compiled, kernel
+from textkin.jit.lanes import LANES, load, pointer, prefetch, spread, store
 
-USE_BITS = 10
-"""An entry of a bag is an n-gram's position, then this many bits for its number of uses."""
+_AHEAD = 32  # Turns of a loop between asking memory for a row and needing it.
+_STRETCH = 1024
 
-USE_MASK = (1 << USE_BITS) - 1
-_AHEAD = 16  # N-grams between asking memory for a row and needing it.
-
-
-def padded(*shape: int) -> Array:
-    """Return float32 zeros whose rows are lengthened to fill whole, aligned registers."""
-    return on_cache_line(np.zeros, *shape[:-1], shape[-1] + -shape[-1] % LANES)
-
-
-def _emit_prefetch(_: Any, base: Any, index: Any) -> Any:
-    """Start to bring ``base[index]`` into the cache: these loops mostly wait for memory."""
-
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        address, integer = builder.gep(arguments[0], [arguments[1]]), ir.IntType(32)
-        kind = ir.FunctionType(ir.VoidType(), [address.type, integer, integer, integer])
-        prefetch = builder.module.declare_intrinsic("llvm.prefetch.p0", fnty=kind)
-        builder.call(prefetch, [address, integer(0), integer(3), integer(1)])
-
-    return types.void(base, types.intp), emit
-
-
-_prefetch: Any = intrinsic(_emit_prefetch)
+# A guess at a branch would mostly be wrong in `find` and `tally`. So they write each item past the
+# end of a list, and then lengthen the list or not.
 
 
 @compiled
-def place(known: Array, slots: Array) -> None:
-    """Fill a hash table of -1, whose size is a power of two, with positions in `known`."""
-    mask = len(slots) - 1
-    for gram in range(len(known)):
-        slot = known[gram] & mask
-        while slots[slot] >= 0:
-            slot = (slot + 1) & mask
-        slots[slot] = gram
+def find(keys: Array, slots: Array, mask: int, shorter: Array, grams: Array) -> None:
+    table, asked, before, out = pointer(slots), pointer(keys), pointer(shorter), pointer(grams)
+    work = np.empty((2, _STRETCH), np.int64)
+    held, doubtful = pointer(work[0]), pointer(work[1])
+    for first in range(0, len(keys), _STRETCH):
+        size, count = min(_STRETCH, len(keys) - first), 0
+        for i in range(first, first + size):
+            prefetch(table, asked[i] & mask & ~(before[i] >> 31))
+        for i in range(size):
+            held[i] = table[asked[first + i] & mask & ~(before[first + i] >> 31)]
+        for i in range(size):
+            absent = -1 - ((held[i] != -1) & (before[first + i] >= 0))
+            same = (held[i] ^ asked[first + i]) >> GRAM_BITS == 0
+            out[first + i] = held[i] & GRAM_MASK if same else absent
+        for i in range(first, first + size):
+            doubtful[count] = i
+            count += out[i] == -2
+        for i in range(count):
+            key = asked[doubtful[i]]
+            place = (key & mask) + 1
+            while (table[place] != -1) & ((table[place] ^ key) >> GRAM_BITS != 0):
+                place += 1
+            out[doubtful[i]] = table[place] & GRAM_MASK | -(table[place] == -1)
 
 
 @compiled
-def find(keys: Array, known: Array, slots: Array, grams: Array) -> None:
-    """Set `grams` to the position of each key in `known`, or -1."""
-    mask = len(slots) - 1
-    # Apart from the comparisons, these reads can all wait for memory at once.
-    for i in range(len(keys)):
-        grams[i] = slots[keys[i] & mask]
-    for i in range(len(keys)):
-        slot, gram = keys[i] & mask, grams[i]
-        while gram >= 0 and known[gram] != keys[i]:
-            slot = (slot + 1) & mask
-            gram = slots[slot]
-        grams[i] = gram
-
-
-@compiled
-def tally(found: Array, spans: Array, starts: Array, entries: Array, seen: Array) -> None:
-    """List each message's distinct n-grams, which lie in one of its `spans` for each length.
-
-    `seen` is 1,024 zeros, more than a span has: a hash table of where an n-gram was listed.
-    """
-    end = 0
-    for message in range(spans.shape[1] - 1):
+def tally(found: Array, spans: Array, size: int, starts: Array, lists: Array) -> None:
+    # The last message to hold each n-gram, counted from 1. Unknown ones are at the front.
+    holders = np.zeros(size + 1, np.uint16)
+    grams, seen, firsts, repeats = pointer(found), pointer(holders), lists[0], lists[1]
+    first_end, repeat_end = np.uint64(0), np.uint64(0)
+    for message in range(1, spans.shape[1]):
         for level in range(len(spans)):
-            first = end
-            for i in range(spans[level, message], spans[level, message + 1]):
-                gram = found[i]
-                if gram < 0:
-                    continue
-                slot = gram & 1023
-                while seen[slot] > first and entries[seen[slot] - 1] >> USE_BITS != gram:
-                    slot = (slot + 1) & 1023
-                if seen[slot] > first:
-                    entries[seen[slot] - 1] += 1
-                else:
-                    entries[end] = gram << USE_BITS | 1
-                    end += 1
-                    seen[slot] = end
-        starts[message + 1] = end
+            for i in range(spans[level, message - 1], spans[level, message]):
+                gram = grams[i]
+                is_new = seen[gram + 1] != message
+                seen[gram + 1] = message
+                firsts[first_end] = repeats[repeat_end] = gram
+                first_end += np.uint64(is_new & (gram >= 0))
+                repeat_end += np.uint64(~is_new & (gram >= 0))
+        starts[0, message], starts[1, message] = first_end, repeat_end
+
+
+def _add_rows(table: Array, grams: Array, first: int, end: int, sums: Array) -> None:
+    cells, named, width, last = pointer(table), pointer(grams), table.shape[1], len(grams) - 1
+    # Three registers at a time; past the end of a row they repeat its last.
+    for lane in range(0, width, 3 * LANES):
+        middle, top = min(LANES, width - lane - LANES), min(2 * LANES, width - lane - LANES)
+        one, two, three = spread(0), spread(0), spread(0)
+        for i in range(first, end):
+            soon, at = named[min(i + _AHEAD, last)] * width + lane, named[i] * width + lane
+            prefetch(cells, soon)
+            prefetch(cells, soon + middle)
+            prefetch(cells, soon + top)
+            one, two = one + load(cells, at), two + load(cells, at + middle)
+            three = three + load(cells, at + top)
+        store(pointer(sums), lane, one)
+        store(pointer(sums), lane + middle, two)
+        store(pointer(sums), lane + top, three)
+
+
+def _move_rows(table: Array, rates: Array, grams: Array, first: int, end: int, by: Array) -> None:
+    cells, speeds, named, width = pointer(table), pointer(rates), pointer(grams), table.shape[1]
+    for lane in range(0, width, LANES):
+        change, moves = load(pointer(by), lane), False
+        for i in range(lane, lane + LANES):
+            moves |= by[i] != 0
+        for i in range(first, end if moves else first):
+            at = named[i] * width + lane
+            store(cells, at, load(cells, at) + change * load(speeds, at))
+
+
+kernel(_add_rows, instead_of=loops.add_rows)
+kernel(_move_rows, instead_of=loops.move_rows)
+_total, _descend, _regress = map(kernel, (loops.total, loops.descend, loops.regress))
 
 
 @compiled
-def count(starts: Array, entries: Array, rows: Array, labels: Array, counts: Array) -> None:
-    """Count, by n-gram and sender, the messages that hold it and then its uses."""
-    cells, senders, half = pointer(counts), counts.shape[2], counts.size // 2
-    for row in rows:
-        for i in range(starts[row], starts[row + 1]):
-            coming = entries[min(i + 2 * _AHEAD, len(entries) - 1)] >> USE_BITS
-            soon = coming * senders + labels[row]
-            _prefetch(cells, soon)
-            _prefetch(cells, soon + half)
-            at = (entries[i] >> USE_BITS) * senders + labels[row]
-            cells[at] += 1
-            cells[at + half] += entries[i] & USE_MASK
+def total(*arguments: Any) -> None:
+    _total(*arguments)
 
 
 @compiled
-def total(starts: Array, entries: Array, table: Array, sums: Array, known: Array) -> None:
-    """Sum each message's rows, of ``table[:, 0]`` once and of 1 for each use, and count the uses.
-
-    `table` and `sums` are `padded`.
-    """
-    weights, out, width = pointer(table), pointer(sums), table.shape[2]
-    for row in range(len(known)):
-        for i in range(starts[row], starts[row + 1]):
-            uses = entries[i] & USE_MASK
-            known[row] += uses
-            at = 2 * width * (entries[i] >> USE_BITS)
-            soon = 2 * width * (entries[min(i + _AHEAD, len(entries) - 1)] >> USE_BITS)
-            for lane in range(0, 2 * width, LANES):
-                _prefetch(weights, soon + lane)
-                times, to = np.float32(1 if lane < width else uses), 2 * width * row + lane
-                store(out, to, load(out, to) + times * load(weights, at + lane))
+def descend(*arguments: Any) -> None:
+    _descend(*arguments)
 
 
 @compiled
-def descend(
-    starts: Array,
-    entries: Array,
-    order: Array,
-    labels: Array,
-    scales: Array,
-    costs: Array,
-    table: Array,
-    duals: Array,
-    work: Array,
-) -> None:
-    """Train a squared-hinge SVM for every sender at once, by dual coordinate descent.
-
-    ``table[:, 0]`` are the weights, and ``table[:, 1]`` the variances of their priors (Hsieh et
-    al. 2008, on rescaled features). A message's margin is its scale times the sum of its
-    n-grams' weights, less 1. `order` lists the messages to visit. The weights, the `duals`
-    (messages, senders) and the three rows of `work` start at 0; `table` and `work` are `padded`.
-    """
-    cells, sums, width = pointer(table), pointer(work), table.shape[2]
-    for row in order:
-        for i in range(starts[row], starts[row + 1]):
-            at = 2 * width * (entries[i] >> USE_BITS)
-            soon = 2 * width * (entries[min(i + _AHEAD, len(entries) - 1)] >> USE_BITS)
-            for lane in range(0, 2 * width, LANES):
-                _prefetch(cells, soon + lane)
-                store(sums, lane, load(sums, lane) + load(cells, at + lane))
-        scale, slack = scales[row], 0.5 / costs[row]
-        for sender in range(duals.shape[1]):
-            sign, dual = 1.0 if sender == labels[row] else -1.0, duals[row, sender]
-            slope = sign * (scale * work[0, sender] - 1) - 1 + slack * dual
-            moved = dual - slope / (scale * scale * work[1, sender] + slack)
-            duals[row, sender] = moved if moved > 0 else 0.0
-            work[2, sender] = (duals[row, sender] - dual) * sign * scale
-            work[0, sender] = work[1, sender] = 0
-        for i in range(starts[row], starts[row + 1]):
-            at = 2 * width * (entries[i] >> USE_BITS)
-            for lane in range(0, width, LANES):
-                change = load(sums, 2 * width + lane) * load(cells, at + width + lane)
-                store(cells, at + lane, load(cells, at + lane) + change)
+def regress(*arguments: Any) -> None:
+    _regress(*arguments)

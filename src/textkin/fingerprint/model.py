@@ -13,10 +13,10 @@ from scipy.special import logsumexp
 from textkin.arrays import Array, from_parts, to_parts
 from textkin.errors import TooLittleText
 from textkin.files import StrPath, write_private
-from textkin.fingerprint.boosting import BoostedScorer
+from textkin.fingerprint.boosting import BoostedClassifier
 from textkin.fingerprint.calibration import Calibration, Groups
+from textkin.fingerprint.classifier import NgramClassifier
 from textkin.fingerprint.habits import Habit, StyleCard
-from textkin.fingerprint.scorer import Scorer
 from textkin.fingerprint.shapes import WIDE, clip, shape_of
 from textkin.saved import SavedFormat
 
@@ -66,7 +66,7 @@ class FingerprintModel:
 
     senders: tuple[Label, ...]
     cards: tuple[StyleCard, ...]
-    scorer: Scorer | BoostedScorer
+    classifier: NgramClassifier | BoostedClassifier
     calibration: Calibration
 
     def log_probabilities(self, texts: Sequence[str]) -> Array:
@@ -82,7 +82,7 @@ class FingerprintModel:
         distinct = list(dict.fromkeys(texts))
         if not distinct:
             raise TooLittleText("There are no messages to combine", "give at least one")
-        scores = self.scorer.scores(distinct)
+        scores = self.classifier.log_odds(distinct)
         return self._judge(Groups.of(scores, np.arange(len(distinct))[None]))[0]
 
     def explain(self, text: str, sender: Label) -> list[Clue]:
@@ -98,7 +98,7 @@ class FingerprintModel:
         ]
 
     def _singly(self, texts: Sequence[str]) -> Groups:
-        return Groups(1, *self.scorer.scores(texts))
+        return Groups(1, *self.classifier.log_odds(texts))
 
     def _judge(self, groups: Groups) -> list[Verdict]:
         probabilities = np.exp(self.calibration.log_probabilities(groups))
@@ -117,7 +117,7 @@ class FingerprintModel:
         ]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        # The scorer's working tables are padded for this processor, and another would misread them.
+        # The classifier's working tables are large, and quick to make again.
         return self._restore, self._saved()
 
     def save(self, path: StrPath) -> None:
@@ -126,9 +126,9 @@ class FingerprintModel:
         write_private(path, _FORMAT.pack(header, to_parts(arrays)))
 
     def _saved(self) -> tuple[dict[str, Any], dict[str, Array]]:
-        settings, arrays = self.scorer.saved()
+        settings, arrays = self.classifier.saved()
         header = {
-            "preset": "paper" if isinstance(self.scorer, BoostedScorer) else "default",
+            "preset": "paper" if isinstance(self.classifier, BoostedClassifier) else "default",
             "senders": self.senders,
             "cards": list(map(dataclasses.asdict, self.cards)),
             **settings,
@@ -138,7 +138,7 @@ class FingerprintModel:
     @classmethod
     def _restore(cls, header: dict[str, Any], arrays: dict[str, Array]) -> Self:
         senders = tuple(header["senders"])
-        kinds: dict[str, Any] = {"default": Scorer, "paper": BoostedScorer}
+        kinds: dict[str, Any] = {"default": NgramClassifier, "paper": BoostedClassifier}
         return cls(
             senders,
             tuple(_card(**card) for card, _ in zip(header["cards"], senders, strict=True)),

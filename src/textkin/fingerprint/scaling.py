@@ -1,4 +1,4 @@
-"""From a message's summed weights to evidence, in natural-log odds."""
+"""From a message's summed weights to natural-log odds."""
 
 from typing import NamedTuple
 
@@ -6,22 +6,24 @@ import numpy as np
 
 from textkin.arrays import Array
 
+USUAL_POWERS = np.array([0.3, 0.0])
+
 _USUAL_LENGTH = 50
 
 
 class Scaling(NamedTuple):
-    """How evidence grows with length, and each sender's fixed and growing handicap."""
+    """How the odds grow with length, and each sender's fixed and growing handicap."""
 
     powers: Array
     bias: Array
     slope: Array
 
-    def evidence(self, sums: Array, lengths: Array) -> Array:
+    def log_odds(self, sums: Array, lengths: Array) -> Array:
         """Combine sums of shape (2, messages, senders), each divided by the root of its length."""
         longer = relative(lengths)[:, None]
         scaled = sums[0] * longer ** self.powers[0] + sums[1] * longer ** self.powers[1]
-        evidence: Array = scaled + self.bias + self.slope * np.sqrt(longer)
-        return evidence
+        odds: Array = scaled + self.bias + self.slope * np.sqrt(longer)
+        return odds
 
 
 def relative(lengths: Array) -> Array:

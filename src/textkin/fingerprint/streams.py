@@ -39,8 +39,9 @@ class Stream:
         """For n = 1, 2, ..., yield the 64-bit key of the n-gram that ends at each symbol."""
         keys = np.full(len(self.symbols), list(ORDERS).index(self.name) << 40, dtype=np.uint64)
         for _ in range(ORDERS[self.name]):
-            keys = np.roll(keys, 1)
-            keys += self.symbols
+            shorter, keys = keys, self.symbols.astype(np.uint64)
+            keys[1:] += shorter[:-1]
+            keys[:1] += shorter[-1:]
             keys *= _MULTIPLIER
             keys ^= keys >> np.uint64(32)
             yield keys
@@ -60,7 +61,9 @@ class _Letters(NamedTuple):
     powers: Array
 
     def hashes(self, codes: Array) -> Array:
-        return np.add.reduceat(codes * self.powers, self.starts)
+        sums = np.zeros(len(codes) + 1, np.uint64)
+        np.cumsum(codes * self.powers, out=sums[1:])
+        return np.diff(sums[self.starts], append=sums[-1:])
 
     def are_words(self) -> Array:
         first = self.shapes[self.starts]
@@ -78,7 +81,7 @@ def streams_of(texts: Sequence[str], common: Array, *, masked: bool = False) -> 
     codes, shapes, bounds, starts, _ = letters
     folded = letters.hashes(_lower[codes])
     is_word = letters.are_words()
-    is_content = is_word & ~np.isin(folded, common)
+    is_content = is_word & ~_among(folded, common)
     if masked:
         hidden = np.repeat(is_content, np.diff(starts, append=len(codes)))
         codes = np.where(hidden, shapes, codes)
@@ -111,7 +114,7 @@ def commonest_words(texts: Sequence[str]) -> Array:
 
 
 def _letters(texts: Sequence[str]) -> _Letters:
-    bounds = np.cumsum([0, *(len(text) + 2 for text in texts)])
+    bounds = np.append(0, np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)) + 2))
     # A first symbol of 0 would leave an n-gram with the key of its own suffix.
     joined = f" {'  '.join(texts)} ".replace("\0", "\ufffd")
     codes = np.frombuffer(joined.encode("utf-32-le", "surrogatepass"), "<u4")[: bounds[-1]].copy()
@@ -123,6 +126,14 @@ def _letters(texts: Sequence[str]) -> _Letters:
     inside = _in_word(shapes)
     starts = np.flatnonzero(~(inside & np.roll(inside, 1)))
     return _Letters(codes, shapes, bounds, starts, _POWERS[_places(np.append(starts, len(codes)))])
+
+
+def _among(hashes: Array, few: Array) -> Array:
+    """Do as `np.isin` does, but look in a table for all of the `few` that fit in it."""
+    table, shift = np.ones(1 << 14, np.uint64), np.uint64(50)
+    table[few >> shift] = few
+    found: Array = table[(hashes >> shift).view(np.int64)] == hashes
+    return found | np.isin(hashes, few[table[few >> shift] != few])
 
 
 def _in_word(shapes: Array) -> Array:

@@ -24,7 +24,7 @@ _UNSEEN = 520  # Centibels, wordfreq's unit: a rate of 10 ** (-n / 100).
 _COMMON = 420
 _LEAST_EVIDENCE = 25  # Centibels a word, below which no table fits.
 _PLAIN_EVIDENCE = 100  # Centibels a word, above which a table fits by more than chance.
-_SECOND_LANGUAGE = 4  # Centibels a word that another table must add to count as present.
+_SECOND_LANGUAGE = 7  # Centibels a word that another table must add to count as present.
 _SURE = 900  # Centibels by which another language must win to drop a conversation.
 
 

@@ -148,7 +148,7 @@ def test_any_parents_lead_to_the_optimum_through_distinct_trees(random, m, n, we
     """A wrong guess, even one that is no tree, costs only time."""
     cost = COSTS["ties"](random, m, n)
     supply, demand = shares(weigh(random, m)), shares(weigh(random, n))
-    tree = simplex.Tree(*([0] * (m + n) for _ in range(6)), np.zeros(m + n))
+    tree = simplex.Tree(*([0] * (m + n) for _ in range(8)), np.zeros(m + n))
     tree.parent[:] = random.integers(m, m + n, m).tolist() + random.integers(0, m, n).tolist()
     simplex.set_masses(supply.tolist(), demand.tolist(), m, n, tree)
     whole_costs, pivot, totals = cost.astype(int).ravel().tolist(), simplex.pivot, []
@@ -159,7 +159,7 @@ def test_any_parents_lead_to_the_optimum_through_distinct_trees(random, m, n, we
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(simplex, "pivot", lambda *arguments: (record(), pivot(*arguments)))
-        simplex.optimise(whole_costs, n, m, n, tree, 0)
+        simplex.optimise(cost.ravel(), n, m, n, tree, 0)
     record()
     assert totals == sorted(set(totals), reverse=True)
     assert totals[-1] / simplex.WHOLE_MASS == pytest.approx(pot(cost, supply, demand), abs=1e-9)

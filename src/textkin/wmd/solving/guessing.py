@@ -33,52 +33,39 @@ for _function in (
     simplex.derive_flows,
     simplex.cell,
     simplex.derive_potentials,
-    simplex.common_ancestor,
-    simplex.saving,
+    simplex.link,
+    simplex.derive_ring,
+    simplex.move_subtree,
     simplex.pivot,
     simplex.optimise,
 ):
     kernel(_function)
 
 
-@kernel
-def _least_above(line: Pointer, potential: Pointer, n: int) -> float:
-    whole = (n - 1) & -LANES
-    lowest = load_until(line, whole, n, np.inf) - load_until(potential, whole, n, 0.0)
-    for j in range(0, whole, LANES):
-        lowest = min(load(line, j) - load(potential, j), lowest)
-    found: float = least(lowest)
-    return found
+def _cheapest_cell(
+    cost: Pointer, stride: int, m: int, n: int, potential: Pointer, top: int, bottom: int, limit: float
+) -> tuple[int, int, float]:
+    columns, whole = shifted(potential, m), (n - 1) & -LANES
+    last = load_until(columns, whole, n, -np.inf)
+    row, value, best = top, 0.0, limit
+    for i in range(top, bottom):
+        line = shifted(cost, i * stride)
+        lowest = load_until(line, whole, n, 0.0) - last
+        for j in range(0, whole, LANES):
+            lowest = min(load(line, j) - load(columns, j), lowest)
+        found = least(lowest)
+        if found - potential[i] < best:
+            row, value, best = i, found, found - potential[i]
+    line, j = shifted(cost, row * stride), 0
+    if best < limit:
+        while j < whole and least(load(line, j) - load(columns, j)) > value:
+            j += LANES
+        while line[j] - columns[j] > value:
+            j += 1
+    return row, m + j, best
 
 
-@kernel
-def _place_of(value: float, line: Pointer, potential: Pointer, n: int) -> int:
-    j = 0
-    while j + LANES < n and least(load(line, j) - load(potential, j)) > value:
-        j += LANES
-    while line[j] - potential[j] > value:
-        j += 1
-    return j
-
-
-def _cheapest_column(cost: Pointer, start: int, potential: Pointer, m: int, n: int) -> int:
-    line, columns = shifted(cost, start), shifted(potential, m)
-    return _place_of(_least_above(line, columns, n), line, columns, n)
-
-
-def _find_entering(cost: Pointer, stride: int, m: int, n: int, tree: Tree, limit: float) -> bool:
-    columns, found = shifted(tree.potential, m), False
-    for row in range(m):
-        line = shifted(cost, row * stride)
-        lowest = _least_above(line, columns, n)
-        cheaper = lowest - tree.potential[row] < limit
-        tree.entering[row] = _place_of(lowest, line, columns, n) if cheaper else -1
-        found |= cheaper
-    return found
-
-
-kernel(_cheapest_column, instead_of=simplex.cheapest_column)
-kernel(_find_entering, instead_of=simplex.find_entering)
+kernel(_cheapest_cell, instead_of=simplex.cheapest_cell)
 
 
 @kernel
@@ -116,16 +103,10 @@ def guess(layout: Layout, supply: Pointer, demand: Pointer, square: Pointer, sca
     tree, cuts, rows, columns = layout
     m, n = rows.size, columns.size
     set_masses(supply, demand, m, n, tree)
-    # Many equal costs make the dual simplex wander, so a second attempt breaks the ties.
-    for attempt in range(2):
-        if attempt:
-            rows = jittered(rows, n)
-        write_transposed(rows.cost, m, n, rows.stride, columns.cost, columns.stride, square)
-        if not attempt:
-            estimate_potentials(rows, columns, supply, demand, cuts.nodes)
-        plant(rows, columns, cuts, tree.mass)
-        if repair(rows, columns, cuts, WHOLE_MASS if attempt else (m + n) // 3):
-            break
+    write_transposed(rows.cost, m, n, rows.stride, columns.cost, columns.stride, square)
+    estimate_potentials(rows, columns, supply, demand, cuts.nodes)
+    plant(rows, columns, cuts, tree.mass)
+    repair(rows, columns, cuts, (m + n) // 8)
     gap = columns.first - m
     for node in range(m + n - 1):
         tree.parent[node] = cuts.parent[node] - gap if node < m else cuts.parent[node + gap]

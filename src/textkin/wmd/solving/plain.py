@@ -76,7 +76,7 @@ def solve(cost: Array, supply: Array, demand: Array) -> tuple[float, Array]:
     record = np.zeros((3, m + n))
     record[2, m:] = column_potentials(cost, supply, demand)
     # Python reads single numbers from lists and memoryviews far sooner than from arrays.
-    tree = Tree._make([*([0] * (m + n) for _ in range(6)), record[2].data])
+    tree = Tree._make([*([0] * (m + n) for _ in range(8)), record[2].data])
     cells = cost.ravel().data
     set_masses(supply.tolist(), demand.tolist(), m, n, tree)
     start_greedily(cells, n, m, n, tree)

@@ -1,7 +1,7 @@
 """The transportation simplex, as plain loops over buffers that the caller supplies.
 
-`plain` runs this file as it is. `entries` compiles it, with its own form of the two searches that
-use NumPy here.
+`plain` runs this file as it is. `entries` compiles it, with its own form of the one search that
+uses NumPy here.
 
 Nodes ``0..m-1`` are the rows of the cost matrix and ``m..m+n-1`` its columns. A basis is a
 spanning tree rooted at the last column, held as each node's parent. Flows and potentials are
@@ -11,6 +11,7 @@ Masses are integers, perturbed so that no tree has an empty edge (Orden's rule).
 therefore lowers the cost, no tree comes up twice, and the search ends.
 """
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,6 +29,7 @@ Buffer = Any
 """A list or a memoryview, or in compiled code a pointer."""
 
 _EPSILON = 2.0**-52
+_BLOCK = 8  # The rows of a square matrix that are searched for each pivot.
 
 
 class Tree(NamedTuple):
@@ -38,7 +40,9 @@ class Tree(NamedTuple):
     flow: Buffer  # On the edge to the parent.
     order: Buffer  # Children come before their parents.
     mark: Buffer
-    entering: Buffer  # For each row, a column that may lower the cost, or -1.
+    size: Buffer  # Of the subtree.
+    after: Buffer  # In a ring, where each node comes just before the rest of its subtree.
+    before: Buffer
     potential: Buffer
 
 
@@ -63,19 +67,17 @@ def set_masses(supply: Buffer, demand: Buffer, m: int, n: int, tree: Tree) -> No
     mass[m + n - 1] += m
 
 
-def cheapest_column(cost: Buffer, start: int, potential: Buffer, m: int, n: int) -> int:
-    """Return the column whose cost, in the row at `start`, is least above its potential."""
-    return int(np.subtract(cost[start : start + n], potential[m:]).argmin())
+def cheapest_cell(
+    cost: Buffer, stride: int, m: int, n: int, potential: Buffer, top: int, bottom: int, limit: float
+) -> tuple[int, int, float]:
+    """Return the row, column and least reduced cost in some rows, if that is below `limit`.
 
-
-def find_entering(cost: Buffer, stride: int, m: int, n: int, tree: Tree, limit: float) -> bool:
-    """Note each row's cheapest column if its reduced cost is below `limit`; say if any is."""
-    potential = np.asarray(tree.potential)
-    reduced = np.asarray(cost).reshape(m, stride) - potential[m:]
-    columns = reduced.argmin(axis=1)
-    cheaper = reduced[np.arange(m), columns] - potential[:m] < limit
-    tree.entering[:m] = np.where(cheaper, columns, -1).tolist()
-    return bool(cheaper.any())
+    If it is not, the third value is `limit` or more, and the others mean nothing.
+    """
+    reduced = np.asarray(cost[top * stride : bottom * stride]).reshape(-1, n) - potential[m:]
+    reduced -= np.asarray(potential[top:bottom])[:, None]
+    row, column = divmod(int(reduced.argmin()), n)
+    return top + row, m + column, reduced.item(row, column)
 
 
 def start_greedily(cost: Buffer, stride: int, m: int, n: int, tree: Tree) -> None:
@@ -83,17 +85,17 @@ def start_greedily(cost: Buffer, stride: int, m: int, n: int, tree: Tree) -> Non
 
     Costs count from the columns' potentials, which may be any finite guess.
     """
-    parent, left = tree.parent, tree.flow
+    parent, left, potential = tree.parent, tree.flow, tree.potential
     for node in range(m + n):
         left[node] = tree.mass[node]
     for row in range(m):
+        potential[row] = 0.0
         while left[row] > 0:
-            column = m + cheapest_column(cost, row * stride, tree.potential, m, n)
+            _, column, _ = cheapest_cell(cost, stride, m, n, potential, row, row + 1, math.inf)
             spent, other = (row, column) if left[row] < left[column] else (column, row)
             left[other] -= left[spent]
             left[spent] = 0
-            parent[spent] = other
-            tree.potential[spent] = -np.inf
+            parent[spent], potential[spent] = other, -math.inf
     rehang(tree, m + n - 1, -1, m - 1, 0)  # Only the last row was left without a parent.
 
 
@@ -153,74 +155,105 @@ def derive_potentials(cost: Buffer, stride: int, m: int, n: int, tree: Tree) -> 
     return largest
 
 
-def common_ancestor(row: int, column: int, tree: Tree) -> int:
-    """Climb from both nodes in turn, leaving a mark that is the row's own, until they meet."""
-    parent, mark, stamp = tree.parent, tree.mark, -1 - row
-    node, other = row, column
-    while mark[node] != stamp:
-        mark[node] = stamp
-        node = parent[node]
-        if other >= 0:
-            node, other = other, node
-    return node
+def link(tree: Tree, first: int, second: int) -> None:
+    """Make one node follow another in the ring."""
+    tree.after[first], tree.before[second] = second, first
 
 
-def saving(
-    cost: Buffer, stride: int, m: int, row: int, column: int, apex: int, tree: Tree
-) -> float:
-    """Return what a unit sent round an edge's cycle surely saves, whatever the rounding."""
-    parent = tree.parent
-    saved = 0.0 - cost[row * stride + column - m]
-    noise = 0.0
-    for node, sign in ((row, 1.0), (column, -1.0)):
-        while node != apex:
-            above = parent[node]
-            if node < m:
-                saved += sign * cost[node * stride + above - m]
-            else:
-                saved -= sign * cost[above * stride + node - m]
-            noise += abs(saved)
-            node = above
-    return saved - noise * _EPSILON
+def derive_ring(m: int, n: int, tree: Tree) -> None:
+    """Find the ring and the sizes from the order."""
+    root = m + n - 1
+    for node in range(m + n):
+        tree.size[node] = 1
+    link(tree, root, root)
+    for place in range(root):
+        early, late = tree.order[place], tree.order[root - 1 - place]
+        tree.size[tree.parent[early]] += tree.size[early]
+        link(tree, late, tree.after[tree.parent[late]])
+        link(tree, tree.parent[late], late)
 
 
-def pivot(row: int, column: int, apex: int, m: int, tree: Tree) -> None:
+def pivot(row: int, column: int, reduced: float, m: int, tree: Tree) -> None:
     """Bring an edge into the tree, and drop the edge of its cycle that empties first."""
-    parent, flow = tree.parent, tree.flow
+    parent, flow, size = tree.parent, tree.flow, tree.size
     leaving, amount = -1, 2 * (WHOLE_MASS - 1)
-    for node, from_row in ((row, True), (column, False)):
-        while node != apex:
-            if (node < m) == from_row and flow[node] < amount:
-                leaving, amount = node, flow[node]
-            node = parent[node]
-    for node, from_row in ((row, True), (column, False)):
-        while node != apex:
-            flow[node] += -amount if (node < m) == from_row else amount
-            node = parent[node]
+    apex, other = row, column
+    while apex != other:
+        if size[apex] < size[other]:
+            if apex < m and flow[apex] < amount:
+                leaving, amount = apex, flow[apex]
+            apex = parent[apex]
+        else:
+            if other >= m and flow[other] < amount:
+                leaving, amount = other, flow[other]
+            other = parent[other]
     inside, outside = (row, column) if leaving < m else (column, row)
+    moved = size[leaving]
+    node, change, lost = inside, amount, 0
+    while node != apex:
+        flow[node] -= change
+        size[node] -= lost
+        node, change, lost = parent[node], -change, moved if node == leaving else lost
+    node, change = outside, amount
+    while node != apex:
+        flow[node] -= change
+        size[node] += moved
+        node, change = parent[node], -change
+    move_subtree(leaving, inside, outside, reduced if inside < m else -reduced, m, tree)
     rehang(tree, inside, outside, leaving, amount)
+
+
+def move_subtree(top: int, node: int, onto: int, shift: float, m: int, tree: Tree) -> None:
+    """Mend the ring, sizes and potentials for `rehang`. The subtree's rows gain `shift`."""
+    order, place, size, after = tree.order, tree.mark, tree.size, tree.after
+    potential, moved, member = tree.potential, size[top], top
+    for at in range(moved):
+        order[at], place[member] = member, at
+        potential[member] += shift if member < m else -shift
+        member = after[member]
+    link(tree, tree.before[top], member)
+    # Each node on the way up to `top` comes next, with what it held apart from the one before.
+    tail, rest = onto, after[onto]
+    low = high = place[node] + size[node]
+    while high - low < moved:
+        start, end = place[node], place[node] + size[node]
+        link(tree, tail, node)
+        tail = order[low - 1]
+        if high < end:
+            link(tree, tail, order[high])
+            tail = order[end - 1]
+        size[node] = moved - (high - low)
+        node, low, high = tree.parent[node], start, end
+    link(tree, tail, rest)
 
 
 def optimise(cost: Buffer, stride: int, m: int, n: int, tree: Tree, tolerance: float) -> None:
     """Pivot from the given parents to an optimal tree, and leave its flows and potentials.
 
     Parents that are not a feasible tree are replaced by a greedy start. The only way out is a
-    pass over the whole matrix that finds no reduced cost below ``-tolerance``, which proves that
-    no plan is cheaper by more than that.
+    pass over the whole matrix, with fresh potentials, that finds no reduced cost below
+    ``-tolerance``. That proves that no plan is cheaper by more than `tolerance`.
     """
+    height, top = 1 + int(_BLOCK * math.sqrt(m / n)), 0
     while True:
         if not derive_flows(m, n, tree):
             start_greedily(cost, stride, m, n, tree)
             continue
-        # Rounding cannot take a reduced cost this far, so an edge below it is truly cheaper.
-        rounding = (m + n) * _EPSILON * derive_potentials(cost, stride, m, n, tree)
-        if not find_entering(cost, stride, m, n, tree, -max(rounding, tolerance)):
+        drift = largest = derive_potentials(cost, stride, m, n, tree)
+        pivots = clean = 0
+        while clean < m and pivots < m + n:
+            # Rounding cannot take a reduced cost this far, so an edge below it is truly cheaper.
+            limit = -max((m + n) * _EPSILON * drift, tolerance)
+            bottom = min(top + height, m)
+            row, column, reduced = cheapest_cell(
+                cost, stride, m, n, tree.potential, top, bottom, limit
+            )
+            clean, top = clean + bottom - top, bottom if bottom < m else 0
+            if reduced < limit:
+                if not pivots:
+                    derive_ring(m, n, tree)
+                pivot(row, column, reduced, m, tree)
+                largest -= reduced
+                drift, pivots, clean = drift + largest, pivots + 1, 0
+        if not pivots:
             return
-        moved = False
-        for row in range(m):
-            if tree.entering[row] >= 0:
-                column = m + tree.entering[row]
-                apex = common_ancestor(row, column, tree)
-                if not moved or saving(cost, stride, m, row, column, apex, tree) > tolerance:
-                    pivot(row, column, apex, m, tree)
-                    moved = True

@@ -44,9 +44,11 @@ def lay_out(work: Array, m: int, n: int, dimensions: int) -> Layout:
         mask += mask + 1
     record = shifted(pointer(work), 0, np.int64)
     i = aligned(shifted(record, 3 * span))
+    # The ring is made after the guess, and takes the place of its tree.
     tree = Tree(
         shifted(i, span), record, shifted(record, m + n), shifted(i, 2 * span),
-        shifted(i, 3 * span), i, shifted(record, 2 * (m + n), np.float64),
+        shifted(i, 3 * span), i, shifted(i, 4 * span), shifted(i, 5 * span),
+        shifted(record, 2 * (m + n), np.float64),
     )  # fmt: skip
     f = shifted(i, 10 * span, np.float32)
     sets = shifted(f, 6 * span, np.int64)

@@ -20,7 +20,7 @@ _PATIENCE = 1.0  # Seconds of uncompiled work, against about three of compiling.
 _LEAST_CHARGE = _PATIENCE / 50  # Many small jobs in a row are a loop that will go on.
 _OPTIONS = {"nogil": True, "error_model": "numpy"}
 
-_kernels: set[Callable[..., Any]] = set()
+_kernels: dict[Callable[..., Any], Callable[..., Any]] = {}  # What a call to each one runs.
 _spent: defaultdict[Any, float] = defaultdict(float)
 
 
@@ -76,7 +76,7 @@ def kernel(function: Function, *, instead_of: Callable[..., Any] | None = None) 
     from numba.extending import overload
 
     name = instead_of or function
-    _kernels.add(function)
+    _kernels[name] = function
     if _takes_shortcuts():
         from textkin.jit.shortcuts import define_fragment
 
@@ -116,5 +116,5 @@ def _sources(function: Callable[..., Any], found: set[Path]) -> set[Path]:
         found.add(path)
         for value in function.__globals__.values():
             if inspect.isfunction(value) and value in _kernels:
-                _sources(value, found)
+                _sources(_kernels[value], found)
     return found

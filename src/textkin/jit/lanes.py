@@ -250,6 +250,14 @@ def square_root(builder: Any, lanes: Any) -> Any:
     return builder.call(function, [lanes])
 
 
+@_primitive(_SINGLES)
+def below(builder: Any, lanes: Any, limit: Any) -> Any:
+    """Put zero in the lanes that are not below `limit`."""
+    return builder.select(
+        builder.fcmp_ordered("<", lanes, _spread(builder, limit)), lanes, _FLOATS(0)
+    )
+
+
 @_primitive(types.none)
 def transpose(builder: Any, rows: Any, target: Any, stride: Any) -> None:
     """Write the square at `rows`, which is `LANES` on a side, as columns `stride` apart."""

@@ -12,11 +12,10 @@ from textkin.jit.lanes import (
     load,
     load_until,
     shifted,
+    spread,
     store,
     transpose,
 )
-
-_JITTER = 1e-5
 
 
 class Axis(NamedTuple):
@@ -50,20 +49,6 @@ def write_transposed(
 
 
 @kernel
-def jittered(rows: Axis, n: int) -> Axis:
-    """Return the rows with a little noise in their costs, which now take the kernel's place."""
-    state = 1
-    for i in range(rows.size):
-        for cell in range(i * rows.stride, i * rows.stride + n):
-            state = (state * 1664525 + 1013904223) & 0xFFFFFFFF
-            rows.gibbs[cell] = rows.cost[cell] + state * (_JITTER / 2**32)
-    return Axis(
-        rows.size, rows.first, rows.stride, rows.gibbs, rows.gibbs, rows.weight, rows.potential,
-        rows.scaling, rows.scratch,
-    )  # fmt: skip
-
-
-@kernel
 def scan(axis: Axis, nodes: Pointer, count: int, across: int, lowest: Pointer) -> None:
     """For each of `across` nodes opposite, find its least cost to `nodes` less their potential."""
     cost, stride, potential, last = axis.cost, axis.stride, axis.potential, count - 1
@@ -77,3 +62,22 @@ def scan(axis: Axis, nodes: Pointer, count: int, across: int, lowest: Pointer) -
                 min(load(cost, c * stride + j) - uc, load(cost, d * stride + j) - ud),
             )
             store(lowest, j, min(found, load(lowest, j)) if place else found)
+
+
+@kernel
+def clear_potentials(rows: Axis, columns: Axis) -> None:
+    """Set every potential to zero."""
+    for node in range(0, columns.first + columns.size, LANES):
+        store(rows.potential, node, spread(0.0))  # The columns' buffers follow the rows'.
+
+
+@kernel
+def tighten(rows: Axis, columns: Axis, nodes: Pointer) -> None:
+    """From the rows' potentials, find some under which each node's least reduced cost is zero.
+
+    This leaves `nodes` counting up from zero.
+    """
+    for node in range(rows.size + columns.size):
+        nodes[node] = node
+    scan(rows, nodes, rows.size, columns.size, columns.potential)
+    scan(columns, nodes, columns.size, rows.size, rows.potential)

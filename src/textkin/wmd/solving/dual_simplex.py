@@ -29,9 +29,8 @@ from textkin.jit.lanes import (
 from textkin.wmd.solving.axes import Axis, scan
 
 _FAR = 1e30  # Infinity would not survive a tag in its low bits.
-_TIE = 3e-7  # What float32 makes of a zero.
 _ZERO: Any = np.float32(0)
-_MOST_PIVOTS_PER_NODE = 10
+_MOST_PIVOTS_PER_NODE = 5
 
 
 class Cuts(NamedTuple):
@@ -199,8 +198,8 @@ def bridge(
 
 
 @kernel
-def repair(rows: Axis, columns: Axis, cuts: Cuts, patience: int) -> bool:
-    """Pivot until no flow is negative. Give up once `patience` pivots have gained nothing."""
+def repair(rows: Axis, columns: Axis, cuts: Cuts, patience: int, tie: float) -> bool:
+    """Pivot until no flow is negative. Give up once `patience` pivots have gained only `tie`."""
     count, first, words = rows.size + columns.size, columns.first, cuts.words
     for _ in range(_MOST_PIVOTS_PER_NODE * count):
         worst = spread(_FAR)
@@ -219,7 +218,7 @@ def repair(rows: Axis, columns: Axis, cuts: Cuts, patience: int) -> bool:
         start, end, gain = bridge(axis, other, near, far, cuts)
         inside, outside = (start, end) if small else (end, start)
         exchange(cuts, leaving, inside, outside)
-        patience -= gain < _TIE
+        patience -= gain <= tie
         if patience < 0:
             break
     return False

@@ -23,9 +23,10 @@ from textkin.jit.lanes import (
 )
 from textkin.wmd.costs import COSINE, EUCLIDEAN
 from textkin.wmd.solving.axes import write_transposed
-from textkin.wmd.solving.guessing import guess, write_scaled
+from textkin.wmd.solving.guessing import Given, guess, write_scaled
 from textkin.wmd.solving.products import exact_cost, write_costs
-from textkin.wmd.solving.simplex import DUST, WHOLE_MASS, cell, optimise
+from textkin.wmd.solving.proving import cell, optimise
+from textkin.wmd.solving.simplex import DUST, WHOLE_MASS
 from textkin.wmd.solving.workspace import check_room, lay_out, square_of, stride_for, transposed_of
 
 Tile = tuple[int, int, int, int]
@@ -53,10 +54,11 @@ def _solve_vectors(first: Weighted, second: Weighted, d: int, kind: int, work: A
     (x, supply, m), (y, demand, n) = first, second
     layout = tree, _, rows, _ = lay_out(work, m, n, d)
     write_costs(x, m, d, transposed_of(work, n, d), rows.cost, rows.stride, kind)
-    scale = 1.0 if kind == COSINE else write_scaled(rows.cost, rows.stride, n, rows)
+    given = Given(rows.cost, rows.stride, 0.0, 1.0)
+    scale = 1.0 if kind == COSINE else write_scaled(rows.cost, rows.stride, n, rows, False).scale
     if math.isnan(scale):
         return scale
-    guess(layout, supply, demand, square_of(work), 1.0)
+    guess(layout, given, supply, demand, square_of(work))
     optimise(rows.cost, rows.stride, m, n, tree, _COSINE_ROUNDING if kind == COSINE else 0.0)
     result = 0.0
     for node in range(m + n - 1):
@@ -133,10 +135,10 @@ def solve_stack(
         given = shifted(pointer(supplies), min(at, len(supplies) - 1) * m)
         wanted = shifted(pointer(demands), min(at, len(demands) - 1) * n)
         whole, other = _write_shares(given, m, supply), _write_shares(wanted, n, demand)
-        scale = write_scaled(cost, n, n, rows)
-        if not abs(whole - other) < slack * whole < math.inf or math.isnan(scale):
+        scaled = write_scaled(cost, n, n, rows, True)
+        if not abs(whole - other) < slack * whole < math.inf or math.isnan(scaled.scale):
             return False
-        guess(layout, supply, demand, square_of(work), scale)
+        guess(layout, scaled, supply, demand, square_of(work))
         optimise(cost, n, m, n, tree, 0.0)
         result = 0.0
         for node in range(m + n - 1):

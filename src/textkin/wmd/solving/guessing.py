@@ -1,10 +1,11 @@
-"""One compiled solve: guess the optimal tree quickly in float32, then prove it in float64.
+"""A quick guess at the optimal tree, in float32.
 
 `sinkhorn` and `dual_simplex` make the guess. `simplex` trusts none of it: it works out the tree's
 flows and potentials for itself, and pivots on until it has checked every cell.
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,101 +16,123 @@ from textkin.jit.lanes import (
     least,
     load,
     load_until,
+    rough_log2,
     shifted,
     store,
     total,
+    widen,
 )
-from textkin.wmd.solving import simplex
-from textkin.wmd.solving.axes import Axis, jittered, write_transposed
+from textkin.wmd.solving.axes import Axis, clear_potentials, tighten, write_transposed
 from textkin.wmd.solving.dual_simplex import plant, repair
-from textkin.wmd.solving.simplex import MAX_COST, WHOLE_MASS, Tree, set_masses
+from textkin.wmd.solving.proving import set_masses, start_greedily
+from textkin.wmd.solving.simplex import MAX_COST, WHOLE_MASS
 from textkin.wmd.solving.sinkhorn import estimate_potentials
-from textkin.wmd.solving.workspace import Layout
+from textkin.wmd.solving.workspace import Layout, spare_of
 
-for _function in (
-    simplex.set_masses,
-    simplex.start_greedily,
-    simplex.rehang,
-    simplex.derive_flows,
-    simplex.cell,
-    simplex.derive_potentials,
-    simplex.link,
-    simplex.derive_ring,
-    simplex.move_subtree,
-    simplex.pivot,
-    simplex.optimise,
-):
-    kernel(_function)
+_TIE = 1e-4  # Of the last temperature: a pivot that gains less has only swapped equal costs.
+_TOO_DIFFUSE = 0.03
+_TOO_LARGE = 400
 
 
-def _cheapest_cell(
-    cost: Pointer, stride: int, m: int, n: int, potential: Pointer, top: int, bottom: int, limit: float
-) -> tuple[int, int, float]:
-    columns, whole = shifted(potential, m), (n - 1) & -LANES
-    last = load_until(columns, whole, n, -np.inf)
-    row, value, best = top, 0.0, limit
-    for i in range(top, bottom):
-        line = shifted(cost, i * stride)
-        lowest = load_until(line, whole, n, 0.0) - last
-        for j in range(0, whole, LANES):
-            lowest = min(load(line, j) - load(columns, j), lowest)
-        found = least(lowest)
-        if found - potential[i] < best:
-            row, value, best = i, found, found - potential[i]
-    line, j = shifted(cost, row * stride), 0
-    if best < limit:
-        while j < whole and least(load(line, j) - load(columns, j)) > value:
-            j += LANES
-        while line[j] - columns[j] > value:
-            j += 1
-    return row, m + j, best
+class Given(NamedTuple):
+    """The costs that a tree is proved on. The guess takes them less `offset`, times `scale`."""
 
-
-kernel(_cheapest_cell, instead_of=simplex.cheapest_cell)
+    cost: Pointer
+    stride: int
+    offset: float
+    scale: float
 
 
 @kernel
-def write_scaled(cost: Pointer, stride: int, n: int, rows: Axis) -> float:
-    """Copy costs to the rows, times the power of two that brings them within ±2, and return that.
+def write_scaled(cost: Pointer, stride: int, n: int, rows: Axis, shift: bool) -> Given:
+    """Copy costs to the rows, brought within ±2, which suits the guess.
 
-    The guess's constants suit that size. Return NaN if some cost is NaN or beyond `MAX_COST`.
+    The scale is a power of two, or NaN if some cost is NaN or beyond `MAX_COST`. With `shift`
+    the least cost becomes zero, which saves float32's digits for the differences.
     """
-    lowest = sums = load_until(cost, 0, 0, 0.0)
+    lowest = highest = load_until(cost, 0, 0, cost[0])
+    sums = lowest * 0.0
     for i in range(rows.size):
         for j in range(0, n, LANES):
-            line = load_until(shifted(cost, i * stride), j, n, 0.0)
-            lowest, sums = min(min(line, 0.0 - line), lowest), sums + line * 0.0
-    largest = np.float64(total(sums) - least(lowest))
-    if not largest < MAX_COST:
-        return math.nan
-    scale = 1.0
-    while largest * scale > 2:
+            line = load_until(shifted(cost, i * stride), j, n, cost[0])
+            lowest, highest, sums = min(line, lowest), max(line, highest), sums + line * 0.0
+    low, high = np.float64(least(lowest)), np.float64(total(sums) - least(0.0 - highest))
+    if not -MAX_COST < low <= high < MAX_COST:
+        return Given(cost, stride, 0.0, math.nan)
+    offset, scale = low if shift else 0.0, 1.0
+    while (high - offset) * scale > 2:
         scale /= 2
-    while largest * scale < 1 and scale < 1e30:
+    while 0 < (high - offset) * scale < 1 and scale < 1e30:
         scale *= 2
     for i in range(rows.size):
         for j in range(0, n, LANES):
-            line = load_until(shifted(cost, i * stride), j, n, 0.0)
-            store(rows.cost, i * rows.stride + j, line * scale)
-    return scale
+            line = load_until(shifted(cost, i * stride), j, n, offset)
+            store(rows.cost, i * rows.stride + j, (line - offset) * scale)
+    return Given(cost, stride, offset, scale)
 
 
 @kernel
-def guess(layout: Layout, supply: Pointer, demand: Pointer, square: Pointer, scale: float) -> None:
-    """Fill in the tree's masses, and its parents and potentials as the rows' costs suggest.
+def _reduced_with_noise(given: Given, rows: Axis, columns: Axis, heat: float) -> Axis:
+    """Return the rows with their reduced costs as costs, which float32 holds far more finely.
 
-    Those are `scale` times the costs that the tree will be proved on.
+    Gumbel noise breaks ties. With it, a row's cheapest column is a draw from Sinkhorn's plan at
+    the temperature `heat`.
+    """
+    noise, room, n = rows.gibbs, spare_of(rows, columns), columns.size
+    starts, state = rows.size + n, 1
+    for place in range(starts + rows.stride):
+        state = _next_random(state)
+        noise[place] = (state + 0.5) / 2**32
+    for place in range(0, starts + rows.stride, LANES):
+        store(noise, place, rough_log2(1e-9 - rough_log2(load(noise, place))) * heat)
+    for i in range(rows.size):
+        state = _next_random(state)
+        line, gain = shifted(noise, state * starts >> 32), 1 - (state & 0xFFFF) / 2**20
+        for j in range(0, n, LANES):
+            cost = widen(load_until(shifted(given.cost, i * given.stride), j, n, given.offset))
+            cost = (cost - given.offset) * given.scale - load(columns.potential, j)
+            store(room, i * rows.stride + j, cost - rows.potential[i] + load(line, j) * gain)
+    clear_potentials(rows, columns)
+    return Axis(
+        rows.size, rows.first, rows.stride, room, rows.gibbs, rows.weight, rows.potential,
+        rows.scaling, rows.scratch,
+    )  # fmt: skip
+
+
+@kernel
+def _next_random(state: int) -> int:
+    return (state * 1664525 + 1013904223) & 0xFFFFFFFF
+
+
+@kernel
+def guess(layout: Layout, given: Given, supply: Pointer, demand: Pointer, square: Pointer) -> None:
+    """Fill in the tree's masses and parents, and finite potentials for its columns.
+
+    The dual simplex wanders where many costs tie. It then gets a second try with the ties broken;
+    or, if that would be slow too, the tree is drawn from Sinkhorn's plan.
     """
     tree, cuts, rows, columns = layout
     m, n = rows.size, columns.size
     set_masses(supply, demand, m, n, tree)
     write_transposed(rows.cost, m, n, rows.stride, columns.cost, columns.stride, square)
-    estimate_potentials(rows, columns, supply, demand, cuts.nodes)
-    plant(rows, columns, cuts, tree.mass)
-    repair(rows, columns, cuts, (m + n) // 8)
+    heat, sharpness, sharp = estimate_potentials(rows, columns, supply, demand, cuts.nodes)
+    for j in range(n):
+        potential = columns.potential[j]
+        tree.potential[m + j] = potential / given.scale if abs(potential) < 1e3 else 0.0
+    for attempt in range(0 if sharp else 1, 2):
+        if attempt:
+            drawn = sharpness < _TOO_DIFFUSE or (min(m, n) > _TOO_LARGE and not sharp)
+            rows = _reduced_with_noise(given, rows, columns, heat * (1.0 if drawn else _TIE / 10))
+            if drawn:
+                for j in range(n):
+                    tree.potential[m + j] = 0.0
+                start_greedily(rows.cost, rows.stride, m, n, tree)
+                return
+            write_transposed(rows.cost, m, n, rows.stride, columns.cost, columns.stride, square)
+            tighten(rows, columns, cuts.nodes)
+        plant(rows, columns, cuts, tree.mass)
+        if repair(rows, columns, cuts, WHOLE_MASS if attempt else (m + n) // 7, heat * _TIE):
+            break
     gap = columns.first - m
     for node in range(m + n - 1):
         tree.parent[node] = cuts.parent[node] - gap if node < m else cuts.parent[node + gap]
-    for j in range(n):
-        potential = columns.potential[j]
-        tree.potential[m + j] = potential / scale if abs(potential) < 1e3 else 0.0

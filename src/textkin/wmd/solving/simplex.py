@@ -68,7 +68,14 @@ def set_masses(supply: Buffer, demand: Buffer, m: int, n: int, tree: Tree) -> No
 
 
 def cheapest_cell(
-    cost: Buffer, stride: int, m: int, n: int, potential: Buffer, top: int, bottom: int, limit: float
+    cost: Buffer,
+    stride: int,
+    m: int,
+    n: int,
+    potential: Buffer,
+    top: int,
+    bottom: int,
+    limit: float,
 ) -> tuple[int, int, float]:
     """Return the row, column and least reduced cost in some rows, if that is below `limit`.
 

@@ -1,14 +1,17 @@
-"""Nearly optimal potentials, from a few of Sinkhorn's steps at two temperatures.
+"""Nearly optimal potentials, from Sinkhorn's steps at falling temperatures.
 
 At temperature T the plan is taken to be ``a[i] b[j] exp2((u[i] + v[j] - cost[i, j]) / T)``, for
 weights a and b and potentials u and v. Nothing here has to be accurate: worse potentials only
 mean more pivots later. The constants sit in a broad optimum, for real and for random vectors.
 """
 
+import math
+
 from textkin.jit import kernel
 from textkin.jit.lanes import (
     LANES,
     Pointer,
+    below,
     load,
     load_until,
     pair_up,
@@ -20,11 +23,10 @@ from textkin.jit.lanes import (
     store,
     total,
 )
-from textkin.wmd.solving.axes import Axis, scan
+from textkin.wmd.solving.axes import Axis, clear_potentials, scan, tighten
 
-_STAGES = ((0.04, 4), (0.008, 7))
-"""Temperatures, as shares of the mean reduced cost, and the steps taken at each."""
-
+_FIRST_HEAT, _SECOND_HEAT = 0.04, 0.008  # As shares of the typical reduced cost.
+_COOLING = 0.25
 _OVERSHOOT = 0.85
 _LEAST_WEIGHT = 1e-6
 
@@ -69,42 +71,97 @@ def rescale(axis: Axis, other: Axis, overshoot: float) -> None:
 
 
 @kernel
+def balance(few: Axis, many: Axis, temperature: float, steps: int) -> None:
+    """Take some steps at one temperature, and move the potentials by their scalings."""
+    axis, other = few, many
+    write_gibbs(few, many, temperature)
+    write_gibbs(many, few, temperature)
+    for step in range(2 * steps):
+        rescale(axis, other, _OVERSHOOT if step else 0.0)
+        axis, other = other, axis
+    for _ in range(2):
+        for i in range(0, axis.size, LANES):
+            ratio = max(load(axis.scaling, i) / load(axis.weight, i), 1e-20)
+            store(axis.potential, i, load(axis.potential, i) + rough_log2(ratio) * temperature)
+        axis, other = other, axis
+
+
+@kernel
+def typical_cost(rows: Axis, columns: Axis) -> float:
+    """Return about the mean reduced cost, or zero if that is only rounding.
+
+    A few huge costs would swamp it, so they are left out while that makes a great difference.
+    """
+    cap = math.inf
+    while True:
+        sample = size = spread(0.0)
+        for i in range(0, rows.size, 8):
+            for j in range(0, columns.size, LANES):
+                own, weight = (
+                    load(columns.potential, j) + rows.potential[i],
+                    load(columns.weight, j),
+                )
+                sample = sample + below(load(rows.cost, i * rows.stride + j) - own, cap) * weight
+                size = size + max(own, 0.0 - own) * weight
+        mean: float = total(sample) / ((rows.size + 7) >> 3)
+        if not (total(sample) > 1e-6 * total(size) + 1e-25 and mean < cap / 20):
+            return cap if cap < math.inf else 0.0
+        cap = mean
+
+
+@kernel
+def add_weights(axis: Axis, temperature: float) -> None:
+    """Move an axis's weights from the plan's formula into its potentials."""
+    for i in range(0, axis.size, LANES):
+        heat = rough_log2(max(load(axis.weight, i), _LEAST_WEIGHT)) * temperature
+        store(axis.potential, i, load(axis.potential, i) + heat)
+
+
+@kernel
+def sharpness(few: Axis, many: Axis, temperature: float, nodes: Pointer) -> float:
+    """Return the share of the plan that the largest flow of each of `many` makes up."""
+    scan(few, nodes, few.size, many.size, many.scratch)
+    shares = spread(0.0)
+    for j in range(0, many.size, LANES):
+        power = (load(many.potential, j) - load(many.scratch, j)) * (1 / temperature)
+        shares = shares + load(many.weight, j) * rough_exp2(min(max(power, -60.0), 0.0))
+    found: float = total(shares)
+    return found
+
+
+@kernel
 def estimate_potentials(
     rows: Axis, columns: Axis, supply: Pointer, demand: Pointer, nodes: Pointer
-) -> None:
-    """Leave potentials under which no reduced cost is negative, and each node's least is zero."""
+) -> tuple[float, float, bool]:
+    """Leave potentials under which no reduced cost is negative, and each node's least is zero.
+
+    Return the last temperature, the plan's `sharpness`, and whether that is near a tree's. If it
+    is not, cooling has stopped helping, which means that many costs tie.
+    """
     m, n = rows.size, columns.size
     for i in range(0, m, LANES):
         store(rows.weight, i, load_until(supply, i, m, -_LEAST_WEIGHT) + _LEAST_WEIGHT)
-        store(rows.potential, i, spread(0.0))
     for j in range(0, n, LANES):
         store(columns.weight, j, load_until(demand, j, n, -_LEAST_WEIGHT) + _LEAST_WEIGHT)
-    for node in range(m + n):
-        nodes[node] = node
-    scan(rows, nodes, m, n, columns.potential)
-    scan(columns, nodes, n, m, rows.potential)
-    sample = spread(1e-6)
-    for i in range(0, m, 4):
-        for j in range(0, n, LANES):
-            reduced = load(rows.cost, i * rows.stride + j) - load(columns.potential, j)
-            sample = sample + (reduced - rows.potential[i]) * load(columns.weight, j)
-    mean = total(sample) / ((m + 3) >> 2)
-    axis, other = rows, columns
-    for share, steps in _STAGES:
-        temperature = share * mean
-        write_gibbs(rows, columns, temperature)
-        write_gibbs(columns, rows, temperature)
-        for step in range(2 * steps):
-            rescale(axis, other, _OVERSHOOT if step else 0.0)
-            axis, other = other, axis
-        for _ in range(2):
-            for i in range(0, axis.size, LANES):
-                ratio = max(load(axis.scaling, i) / load(axis.weight, i), 1e-20)
-                store(axis.potential, i, load(axis.potential, i) + rough_log2(ratio) * temperature)
-            axis, other = other, axis
-    # With the weights taken in, each column's least reduced cost marks its largest flow.
-    for i in range(0, m, LANES):
-        heat = rough_log2(load(rows.weight, i)) * temperature
-        store(rows.potential, i, load(rows.potential, i) + heat)
-    scan(rows, nodes, m, n, columns.potential)
-    scan(columns, nodes, n, m, rows.potential)
+    clear_potentials(rows, columns)
+    tighten(rows, columns, nodes)
+    typical = typical_cost(rows, columns)
+    if not typical:
+        return 0.0, 0.0, False
+    few, many = (rows, columns) if m <= n else (columns, rows)
+    # Pivots grow dearer with size faster than steps do, so large problems get more steps.
+    goal = 1 - (0.65 - 0.04 * math.log2(1 + few.size / 64)) * math.sqrt(few.size / many.size)
+    balance(few, many, _FIRST_HEAT * typical, 4 + (m + n) // 400)
+    temperature, before = _SECOND_HEAT * typical, 0.0
+    while True:
+        balance(few, many, temperature, 6 + min(m + n, 40 * few.size) // 100)
+        add_weights(few, temperature)  # Now each least reduced cost marks a largest flow.
+        found = sharpness(few, many, temperature, nodes)
+        if found > goal or not found > 1.3 * before:
+            break
+        add_weights(few, -temperature)
+        temperature, before = temperature * _COOLING, found
+    for j in range(0, many.size, LANES):
+        store(many.potential, j, load(many.scratch, j))
+    scan(many, nodes, many.size, few.size, few.potential)
+    return temperature, found, found > 0.3

@@ -16,7 +16,7 @@ Layout = tuple[Tree, Cuts, Axis, Axis]
 def room_for(m: int, n: int, dimensions: int) -> int:
     """Return the length of a workspace for problems of up to m rows and n columns."""
     span = m + n + 128
-    matrices = 3 * (m + 32) * (n + 32) + (dimensions + 16) * (n + 32)
+    matrices = 4 * (m + 32) * (n + 32) + (dimensions + 16) * (n + 32)
     return (matrices + span * (span + 1024) // 32 + 32 * span + 512) // 2
 
 
@@ -69,6 +69,12 @@ def lay_out(work: Array, m: int, n: int, dimensions: int) -> Layout:
         shifted(f, 2 * span), shifted(f, 3 * span),
     )  # fmt: skip
     return tree, cuts, rows, columns
+
+
+@kernel
+def spare_of(rows: Axis, columns: Axis) -> Pointer:
+    """Return room for another copy of the rows' costs."""
+    return shifted(columns.gibbs, (rows.stride + 4) * columns.stride // 2)
 
 
 @kernel

@@ -144,8 +144,7 @@ def _stacked(values: Any, axes: int) -> Any:
         stack = _as_floats(values)
     except InvalidValue:
         return [_as_floats(value) for value in values]
-    if stack.ndim == axes and stack.size:
-        return stack[None]
+    stack = stack[None] if stack.ndim == axes else stack
     return stack if stack.size else list(stack)
 
 

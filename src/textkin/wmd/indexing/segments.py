@@ -109,7 +109,7 @@ def _fill(signatures: Iterator[Signature], dimensions: int) -> Segment:
     rows, weights, centres = bytearray(), bytearray(), bytearray()
     starts = [0]
     for signature in signatures:
-        rows += distinct.of(signature.vectors.view(as_bytes).ravel().tolist()).tobytes()
+        rows += distinct.number(signature.vectors.view(as_bytes).ravel().tolist()).tobytes()
         weights += signature.weights.tobytes()
         centres += (signature.weights @ signature.vectors).astype(np.float32).tobytes()
         starts.append(starts[-1] + len(signature))

@@ -32,14 +32,20 @@ _COOLING = 0.82
 
 
 class Table(NamedTuple):
-    """Rows of `width` costs, with each row's least and its weighted mean above that."""
+    """Rows of `width` costs, with each row's least and its weighted mean above that.
+
+    Under a metric, a row's twin is a column at no cost, or -1, and is left out of its least.
+    """
 
     costs: Pointer
     lowest: Pointer
     excess: Pointer
+    twin: Pointer
+    free: Pointer  # The weight of the twin, or zero.
     width: int
     a: Pointer
-    ceiling: Pointer  # The largest potential that each column may have: the dearest cost.
+    ceiling: Pointer  # The largest potential that each column may have.
+    dearest: float
 
 
 class Problem(NamedTuple):
@@ -53,14 +59,70 @@ class Problem(NamedTuple):
 
 
 @kernel
-def summarise(table: Table, row: int) -> None:
-    """Find a row's `lowest` and `excess` from its costs."""
+def summarise(table: Table, row: int, metric: bool) -> None:
+    """Find a row's `lowest`, `excess`, `twin` and `free` from its costs."""
     line, low, mean = shifted(table.costs, row * table.width), spread(np.inf), spread(0.0)
     for i in range(0, table.width, LANES):
         low = min(load(line, i) - min(load(table.ceiling, i), 0.0), low)
         mean = mean + load(line, i) * load(table.a, i)
-    table.lowest[row] = least(low)
-    table.excess[row] = total(mean) - table.lowest[row]
+    lowest, twin = least(low), -1
+    if metric and lowest == 0:
+        lowest = table.dearest
+        for i in range(table.width):
+            if table.ceiling[i] > 0:
+                if twin < 0 and line[i] == 0:
+                    twin = i
+                else:
+                    lowest = min(lowest, line[i])
+    table.lowest[row], table.excess[row], table.twin[row] = lowest, total(mean) - lowest, twin
+    table.free[row] = table.a[twin] if twin >= 0 else 0.0
+
+
+@kernel
+def relaxed_bound(table: Table, problem: Problem) -> float:
+    """Return the cost if each row sent its twin what that can take, and the rest to its nearest."""
+    found = 0.0
+    for j in range(problem.k):
+        row = problem.rows[j]
+        found += max(problem.b[j] - table.free[row], 0.0) * table.lowest[row]
+    return found
+
+
+@kernel
+def cancel(table: Table, problem: Problem, left: Problem, lines: Pointer) -> tuple[Table, Problem]:
+    """Return the problem without the weight that twins share: under a metric, that stays put.
+
+    What is left is written in the buffers of `left`, and in two `lines`.
+    """
+    width, k = table.width, 0
+    a, ceiling = lines, shifted(lines, width)
+    for i in range(0, width, LANES):
+        store(a, i, load(table.a, i))
+    for j in range(problem.k):
+        row, weight = problem.rows[j], problem.b[j]
+        twin = table.twin[row]
+        if twin >= 0:
+            shared = min(weight, a[twin])
+            weight, a[twin] = weight - shared, a[twin] - shared
+        left.rows[k], left.b[k] = row, weight
+        k += weight > 0
+    dearest = table.dearest
+    for i in range(0, width, LANES):
+        store(ceiling, i, min(load(a, i) * 1e30 + SHUT, 1.0) * dearest)
+    return (
+        Table(
+            table.costs,
+            table.lowest,
+            table.excess,
+            table.twin,
+            table.free,
+            width,
+            a,
+            ceiling,
+            dearest,
+        ),
+        Problem(k, left.rows, left.b, left.f, left.g),
+    )
 
 
 @kernel
@@ -71,8 +133,8 @@ def lower_bound(table: Table, problem: Problem, cutoff: float) -> float:
     for j in range(k):
         f[j] = table.lowest[rows[j]]
         own += b[j] * f[j]
-    best, temperature = own, 1e-6 * table.ceiling[0]
-    for step in range(_STEPS if own <= cutoff else 0):
+    best, temperature = own, 1e-6 * table.dearest
+    for step in range(_STEPS if own <= cutoff and k else 0):
         best = max(best, own + _column_minima(table, problem))
         if best > cutoff:
             break
@@ -127,7 +189,7 @@ def _sinkhorn_step(table: Table, problem: Problem, temperature: float) -> None:
             store(arrived, i, load(arrived, i) + load(shares, i) * scale)
     for i in range(0, width, LANES):
         moved = load(g, i) + rough_log2(load(table.a, i) / load(arrived, i)) * temperature
-        store(g, i, min(max(moved, -table.ceiling[0]), load(table.ceiling, i)))
+        store(g, i, min(max(moved, -table.dearest), load(table.ceiling, i)))
 
 
 @kernel

@@ -5,8 +5,16 @@ import numpy as np
 from textkin.arrays import Array
 from textkin.jit import compiled, kernel
 from textkin.jit.lanes import LANES, Pointer, on_cache_line, pointer, shifted
-from textkin.wmd.costs import COSTS
-from textkin.wmd.indexing.bounding import SHUT, Problem, Table, lower_bound, summarise
+from textkin.wmd.costs import COSTS, EUCLIDEAN
+from textkin.wmd.indexing.bounding import (
+    SHUT,
+    Problem,
+    Table,
+    cancel,
+    lower_bound,
+    relaxed_bound,
+    summarise,
+)
 from textkin.wmd.indexing.query import Query
 from textkin.wmd.indexing.segments import Segment
 from textkin.wmd.signature import Signature
@@ -43,8 +51,8 @@ class TunedQuery(Query):
         most = (segment.starts[chosen + 1] - segment.starts[chosen]).max()
         table = self._tabled(segment)
         gathered = np.empty((0 if table else most, segment.vectors.shape[1]), np.float32)
-        potentials = np.empty(most, np.float32), on_cache_line(np.empty, 3, self._width)
-        scratch = gathered, np.arange(most, dtype=np.int32), *potentials
+        lists = np.arange(2 * most, dtype=np.int32), np.empty(most), np.empty(most, np.float32)
+        scratch = gathered, *lists, on_cache_line(np.empty, 5, self._width)
         arrays = segment.vectors, segment.rows, segment.weights, segment.starts
         found, room = np.empty(len(chosen)), table or self._room(most)
         bound(self._lines, self._kind, *room, arrays, scratch, chosen, cutoff, found)
@@ -54,14 +62,16 @@ class TunedQuery(Query):
         return self._table[1:] if self._table and self._table[0] is segment else None
 
     def _room(self, rows: int) -> tuple[Array, Array]:
-        return on_cache_line(np.empty, rows, self._width), np.empty((2, rows), np.float32)
+        return on_cache_line(np.empty, rows, self._width), np.empty((4, rows), np.float32)
 
 
 @kernel
 def _as_table(lines: Array, costs: Array, summaries: Array) -> Table:
     width, a, lowest = costs.shape[1], pointer(lines), pointer(summaries)
     excess = shifted(lowest, summaries.shape[1])
-    return Table(pointer(costs), lowest, excess, width, a, shifted(a, width))
+    free = shifted(excess, summaries.shape[1])
+    twin = shifted(free, summaries.shape[1], np.int32)
+    return Table(pointer(costs), lowest, excess, twin, free, width, a, shifted(a, width), a[width])
 
 
 @kernel
@@ -72,7 +82,7 @@ def _fill(table: Table, vectors: Pointer, count: int, d: int, kind: int) -> None
         costs = shifted(table.costs, start * width)
         write_costs(shifted(vectors, start * d), size, d, query, costs, width, kind)
         for row in range(start, start + size):
-            summarise(table, row)
+            summarise(table, row, kind == EUCLIDEAN)
 
 
 @kernel
@@ -103,7 +113,7 @@ def bound(
     costs: Array,
     summaries: Array,
     segment: tuple[Array, Array, Array, Array],
-    scratch: tuple[Array, Array, Array, Array],
+    scratch: tuple[Array, Array, Array, Array, Array],
     chosen: Array,
     cutoff: float,
     found: Array,
@@ -111,7 +121,9 @@ def bound(
     """Fill in `found`, from the table if no room is given for `gathered` vectors."""
     table = _as_table(lines, costs, summaries)
     vectors, all_rows, weights, starts = segment
-    gathered, in_order, f, g = scratch
+    gathered, in_order, weights_left, f, g = scratch
+    rows_left = shifted(pointer(in_order), len(f))
+    left = Problem(0, rows_left, pointer(weights_left), pointer(f), pointer(g))
     d = vectors.shape[1]
     for at in range(len(chosen)):
         start = starts[chosen[at]]
@@ -120,4 +132,10 @@ def bound(
         if len(gathered):
             _fill(table, _together(pointer(vectors), rows, k, d, pointer(gathered)), k, d, kind)
             rows = pointer(in_order)
-        found[at] = lower_bound(table, Problem(k, rows, b, pointer(f), pointer(g)), cutoff)
+        own, problem = table, Problem(k, rows, b, left.f, left.g)
+        if kind == EUCLIDEAN:
+            found[at] = relaxed_bound(table, problem)
+            if found[at] > cutoff:
+                continue
+            own, problem = cancel(table, problem, left, shifted(left.g, 3 * table.width))
+        found[at] = lower_bound(own, problem, cutoff)

@@ -2,8 +2,9 @@
 
 import hashlib
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import repeat
 from pathlib import Path
 
 import numpy as np
@@ -11,9 +12,11 @@ import numpy as np
 from textkin.affinity.presets import Chooser
 from textkin.affinity.rates import MIN_WORDS, corpus_lexicon
 from textkin.affinity.recipe import Recipe
+from textkin.affinity.scale import FROM_ZERO
 from textkin.affinity.stock import stock_lexicon
-from textkin.affinity.vectors.embedding import Embedding
-from textkin.affinity.vectors.usage import DIMENSIONS, salience, usage_factors
+from textkin.affinity.themes import Themes
+from textkin.affinity.vectors.embedding import DIMENSIONS, Embedding
+from textkin.affinity.vectors.kinds import salience
 from textkin.affinity.vectors.vector_files import read_vectors
 from textkin.arrays import Array, from_parts, to_parts
 from textkin.errors import InvalidValue, TooLittleText
@@ -28,7 +31,7 @@ from textkin.words.language import UNKNOWN, identify
 from textkin.words.lexicon import RATE_UNIT, Lexicon
 from textkin.words.profile import WrongLanguage, in_language_of
 
-_FORMAT = SavedFormat("model", 1)
+_FORMAT = SavedFormat("model", 2)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -37,7 +40,8 @@ class Model:
 
     For each word of the lexicon, `centre` is the typical sender's square-root rate and `salience`
     how much the word says about likeness. A model made for one analysis `has_senders`: those
-    being scored are already among its documents.
+    being scored are already among its documents. One that `respells` finds a word under any
+    spelling that its language's table merges. One that scores `from_zero` says so in its digest.
     """
 
     lexicon: Lexicon
@@ -45,6 +49,9 @@ class Model:
     centre: Array
     salience: Array
     recipe: Recipe
+    themes: Themes = field(default_factory=Themes.none)
+    from_zero: bool = False
+    respells: bool = True
     has_senders: bool = False
 
     @classmethod
@@ -69,15 +76,14 @@ class Model:
         require_words(counts)
         progress("Fitting the model", 0, None)
         lexicon, centre = corpus_lexicon(counts, recipe.language or identify(counts.whole_bag()))
-        factors = usage_factors(counts, lexicon)
-        weights = salience(factors, lexicon)
+        weights, rules = salience(lexicon), recipe.rules
+        settled = replace(recipe, vectors=None, language=lexicon.language)
         if recipe.vectors is not None:
             embedding = read_vectors(recipe.vectors, lexicon)
             weights *= [word in embedding for word in lexicon.words]
-        else:
-            embedding = recipe.rules.embedding(factors, lexicon, (m.text for m in messages))
-        settled = replace(recipe, vectors=None, language=lexicon.language)
-        return cls(lexicon, embedding, centre, weights, settled)
+            return cls(lexicon, embedding, centre, weights, settled)
+        embedding, themes = rules.fit(counts, lexicon, (message.text for message in messages))
+        return cls(lexicon, embedding, centre, weights, settled, themes, rules.from_zero)
 
     @classmethod
     def stock(cls, language: str) -> "Model":
@@ -107,29 +113,32 @@ class Model:
         digest = hashlib.sha256()
         for part in self._parts().values():
             digest.update(part)
-        return digest.hexdigest()[:32]
+        return FROM_ZERO * self.from_zero + digest.hexdigest()[:32]
 
     def vectors(self, words: Sequence[str]) -> Array:
         """Return a row for each word, seen or unseen."""
-        return self.embedding.vectors(words)
+        return self.embedding.vectors(self._listed(words))
 
     def places(self, counts: Counts) -> Array:
         """Return the position in the lexicon of each counted word, or -1."""
-        return counts.places(self.lexicon.positions)
+        places = map(self.lexicon.positions.get, self._listed(counts.words), repeat(-1))
+        return np.fromiter(places, np.intp, len(counts.words))
+
+    def _listed(self, words: Sequence[str]) -> Sequence[str]:
+        return self.lexicon.listed(words) if self.respells else words
 
     def chooser(self, counts: Counts) -> Chooser:
         """Return how the signature words of these senders are chosen."""
-        recipe, places, new = self.recipe, self.places(counts), not self.has_senders
-        return recipe.rules.chooser(counts, places, self.lexicon, self.salience, recipe.size, new)
+        return self.recipe.rules.chooser(self, counts)
 
     def characteristic(
         self, counts: Counts, rows: Iterable[int] | None = None
     ) -> list[dict[str, float]]:
-        """Return the signature words and weights of every sender, or of those at `rows`."""
+        """Return the weighted words and themes of every sender, or of those at `rows`."""
         rows = range(len(counts.senders)) if rows is None else rows
-        choose, chosen = self.chooser(counts), []
+        choose, names, chosen = self.chooser(counts), [*counts.words, *self.themes.names], []
         for columns, weights in (choose(*counts.matrix[row]) for row in rows):
-            words = map(counts.words.__getitem__, columns.tolist())
+            words = map(names.__getitem__, columns.tolist())
             chosen.append(dict(zip(words, weights.tolist(), strict=True)))
         return chosen
 
@@ -180,28 +189,42 @@ class Model:
             "centre": self.centre,
             "salience": self.salience,
         }
+        if self.themes.share:
+            arrays |= {"axes": self.themes.axes, "origin": self.themes.origin}
         words = "\n".join(self.embedding.words).encode()
         return {"lexicon": self.lexicon.to_bytes(), "words.txt": words, **to_parts(arrays)}
 
     def to_bytes(self) -> bytes:
         """Return the model file."""
-        return _FORMAT.pack({"recipe": vars(self.recipe)}, self._parts())
+        rules = {
+            "themes": self.themes.share,
+            "from_zero": self.from_zero,
+            "respells": self.respells,
+        }
+        return _FORMAT.pack({"recipe": vars(self.recipe), **rules}, self._parts())
 
     @classmethod
     def from_bytes(cls, data: bytes, name: str = "The model") -> "Model":
         """Read a model file, or raise `DamagedFile` about `name`."""
         with _FORMAT.unpack(data, name) as (header, parts):
-            arrays = from_parts(parts)
+            if header["version"] == 1:
+                header |= {"themes": 0.0, "from_zero": False, "respells": False}
+            arrays, themes = from_parts(parts), Themes.none()
+            if share := header["themes"]:
+                themes = Themes(arrays["axes"], arrays["origin"], share)
             lexicon = Lexicon.from_bytes(parts["lexicon"], name)
             words = parts["words.txt"].decode().split()
             table, buckets = arrays["vectors"], arrays["buckets"]
             centre, weights = arrays["centre"], arrays["salience"]
             if table.shape != (len(words), buckets.shape[1]) or not (
                 centre.shape == weights.shape == (len(lexicon.words),)
+                and themes.axes.shape[1:] == themes.origin.shape
+                and 0 <= share < 1
             ):
                 raise ValueError
             embedding = Embedding(words, table, buckets)
-            return cls(lexicon, embedding, centre, weights, Recipe(**header["recipe"]))
+            recipe, rules = Recipe(**header["recipe"]), (header["from_zero"], header["respells"])
+            return cls(lexicon, embedding, centre, weights, recipe, themes, *map(bool, rules))
 
     def save(self, path: StrPath) -> None:
         """Write the model file, for its owner only."""

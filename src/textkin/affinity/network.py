@@ -1,8 +1,9 @@
 """How alike every pair of senders is, and why."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -13,13 +14,17 @@ from textkin.affinity.cohort import Cohort
 from textkin.affinity.corpus import BLOCKS
 from textkin.affinity.methods.described import Link as Link
 from textkin.affinity.model import Model
+from textkin.affinity.presets import Chooser
 from textkin.affinity.recipe import Method, Recipe
 from textkin.arrays import Array
 from textkin.messages import Message, find_sender
 from textkin.progress import Progress, silent
+from textkin.words.language import RESPELT, common_words, languages_of
 
 if TYPE_CHECKING:
     from textkin.style.background import Background
+
+_TELLING_WORDS = 150  # A sender's commonest, from which their languages are found.
 
 
 class Neighbour(NamedTuple):
@@ -109,15 +114,34 @@ class Network(Cohort):
 
     def characteristic(self, sender: str, n: int = 20) -> dict[str, float]:
         """Return the words that most set a sender apart, with their weights; no stop words."""
-        chosen = self._chosen[self._row(sender)].items()
-        stop_words = self.model.lexicon.stop_words
-        return dict(islice((pair for pair in chosen if pair[0] not in stop_words), n))
+        row = self._row(sender)
+        columns, weights = self._choose(*self.counts.matrix[row])
+        words, dull = self.counts.words, self._stop_words(row)
+        chosen = zip(columns.tolist(), weights.tolist(), strict=True)
+        pairs = ((words[column], weight) for column, weight in chosen if column < len(words))
+        return dict(islice((pair for pair in pairs if pair[0] not in dull), n))
 
     def explain(self, first: str, second: str, n: int = 10) -> list[Link]:
-        """Return the words that carry most of a pair's score; no stop words."""
-        links = self.described.links(self._row(first), self._row(second))
-        stop_words = self.model.lexicon.stop_words
-        return list(islice((link for link in links if stop_words.isdisjoint(link[:2])), n))
+        """Return the words that carry most of a pair's score; no stop words, in any language."""
+        a, b = self._row(first), self._row(second)
+        kept = (
+            link
+            for link in self.described.links(a, b)
+            if link.first not in self._stop_words(a) and link.second not in self._stop_words(b)
+        )
+        return list(islice(kept, n))
+
+    @cached_property
+    def _stop_words(self) -> Callable[[int], frozenset[str]]:
+        counts, lexicon = self.counts, self.model.lexicon
+
+        def of_sender(row: int) -> frozenset[str]:
+            bag = Counter(counts.bag(row))
+            found = languages_of(dict(bag.most_common(_TELLING_WORDS)))
+            others = [code for code in found if code != lexicon.language or code in RESPELT]
+            return lexicon.stop_words.union(*(common_words(bag, code) for code in others))
+
+        return cache(of_sender)
 
     def _order(self, row: int) -> Array:
         order = np.argsort(-self.similarities[row], kind="stable")
@@ -141,5 +165,5 @@ class Network(Cohort):
         return {sender: row for row, sender in enumerate(self.senders)}
 
     @cached_property
-    def _chosen(self) -> Sequence[dict[str, float]]:
-        return self.model.characteristic(self.counts)
+    def _choose(self) -> Chooser:
+        return self.model.chooser(self.counts)

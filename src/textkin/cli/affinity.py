@@ -98,17 +98,17 @@ def compare(
 
     Example: textkin compare priya.sig jess.sig
     """
-    from textkin.wmd.packing import PlainSignature
+    from textkin.affinity.distance import distance, similarity
+    from textkin.wmd import Signature
 
-    # One pair is solved in plain Python sooner than the compiled solver loads.
-    a, b = (PlainSignature.unpack(path.read_bytes(), str(path)) for path in (first, second))
+    a, b = Signature.load(first), Signature.load(second)
     try:
-        similarity = a.similarity(b)
+        score = similarity(a, b)
     except ModelMismatch as error:
         raise ModelMismatch(
             f"{first} and {second} come from different models", "sign both with the same one"
         ) from error
     if as_json:
-        print_json({"similarity": similarity, "distance": 2 * (1 - similarity)})
+        print_json({"similarity": score, "distance": distance(a, b)})
     else:
-        say(f"{similarity:.4f}")
+        say(f"{score:.4f}")

@@ -22,6 +22,7 @@ THAI = "th"  # Known by its script, as it has no table.
 _STOP_RATE = 8e-4
 _UNSEEN = 520  # Centibels, wordfreq's unit: a rate of 10 ** (-n / 100).
 _COMMON = 420
+_EVERYDAY = 350
 _LEAST_EVIDENCE = 25  # Centibels a word, below which no table fits.
 _PLAIN_EVIDENCE = 100  # Centibels a word, above which a table fits by more than chance.
 _SECOND_LANGUAGE = 7  # Centibels a word that another table must add to count as present.
@@ -183,6 +184,11 @@ def languages_of(bag: Mapping[str, int]) -> dict[str, float]:
         if weight:
             shares[language] += count
     return {language: count / sum(shares.values()) for language, count in shares.items()}
+
+
+def common_words(bag: Mapping[str, int], language: str) -> set[str]:
+    """Return those of a bag's words that are among the commonest of a language, and so say little."""
+    return {word for word in bag if dict(_weights(word)).get(language, 0) > _UNSEEN - _EVERYDAY}
 
 
 def identify(bag: Mapping[str, int]) -> str:

@@ -1,11 +1,14 @@
 """The words of a language or community, and how common each is."""
 
 import hashlib
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from textkin.errors import ModelMismatch
 from textkin.saved import SavedFormat
+from textkin.words.language import RESPELT, spelling
 from textkin.words.tokens import TOKENIZER_VERSION
 
 RATE_UNIT = 10**9
@@ -50,6 +53,27 @@ class Lexicon:
     def digest(self) -> str:
         """The BLAKE2b-256 hash of `to_bytes`, in hexadecimal."""
         return hashlib.blake2b(self.to_bytes(), digest_size=32).hexdigest()
+
+    def listed(self, words: Sequence[str]) -> Sequence[str]:
+        """Return each word as the lexicon spells it, where it has it under another spelling."""
+        if self.language not in RESPELT:
+            return words
+        known, language = self._by_spelling, self.language
+        return [
+            word if word in self.positions else known.get(spelling(word, language), word)
+            for word in words
+        ]
+
+    def respelt(self, bag: Mapping[str, int]) -> Counter[str]:
+        """Return a bag of words with each as it is `listed`."""
+        merged: Counter[str] = Counter()
+        for word, count in zip(self.listed(list(bag)), bag.values(), strict=True):
+            merged[word] += count
+        return merged
+
+    @cached_property
+    def _by_spelling(self) -> dict[str, str]:
+        return {spelling(word, self.language): word for word in reversed(self.words)}
 
     def public(self) -> "Lexicon":
         """Keep only the words of at least 5 senders and 5% of them, which may be published."""

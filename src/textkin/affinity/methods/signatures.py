@@ -3,36 +3,34 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 import numpy as np
 
 from textkin.affinity.corpus import Corpus
-from textkin.affinity.distance import distance_block, distance_matrix, transport_plan
 from textkin.affinity.methods.described import Described, Link, heaviest
 from textkin.affinity.presets import Chooser
 from textkin.affinity.rates import MIN_WORDS
+from textkin.affinity.scale import UNRELATED, to_scores
 from textkin.arrays import Array
 from textkin.progress import Progress, silent
 from textkin.threads import share_out, thread_count
-from textkin.wmd.packing import to_similarity
-from textkin.wmd.signature import Signature
+from textkin.wmd import Index, Signature, distance_block, distance_matrix, transport_plan
 from textkin.words.counts import Counts
 from textkin.words.sparse import Sparse
 
-if TYPE_CHECKING:
-    from textkin.affinity.index import Index
-
-# Unrelated words reach about this cosine by chance, as the nearest of a hundred or so.
-_CHANCE_COSINE = 0.45
-# How fast the score rises with the weight on a shared word, and with a word's cosine to the
+# Unrelated words reach about this cosine by chance, as the nearest of a hundred or so. Under
+# textkin's own vectors, all but the same word are only of one kind or stem.
+_CHANCE_COSINE, _SAME_COSINE = 0.45, 0.9
+# How fast the distance falls with the weight on a shared word, and with a word's cosine to the
 # other signature's centre.
-_SAME_WORD, _NEAR_WORD = 0.35, 0.5
+_SAME_WORD, _NEAR_WORD = 0.7, 1.0
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Signatures(Described):
-    """`chosen` holds each sender's weights, heaviest first, by the columns of `counts`.
+    """`chosen` holds each sender's weights, heaviest first, by the columns of `counts` and then
+    the sides of themes.
 
     `vectors` has a row for each of those columns, and `rows` says where `counts` has each sender.
     """
@@ -40,10 +38,11 @@ class Signatures(Described):
     chosen: Sparse
     vectors: Array
     digest: str
+    from_zero: bool
     counts: Counts
     rows: Array
     choose: Chooser
-    index: "Index | None" = None
+    index: Index | None = None
 
     needs = f"{MIN_WORDS} usable words"
     min_words = MIN_WORDS
@@ -63,12 +62,13 @@ class Signatures(Described):
         """Choose each sender's words."""
         counts, model = corpus.counts_of(senders), corpus.model
         choose, rows = model.chooser(counts), np.arange(len(senders))
-        chosen = Sparse.from_rows([choose(*counts.matrix[row]) for row in rows], len(counts.words))
+        names = [*counts.words, *model.themes.names]
+        chosen = Sparse.from_rows([choose(*counts.matrix[row]) for row in rows], len(names))
         used = np.unique(chosen.columns)
-        found = model.vectors([counts.words[column] for column in used.tolist()])
+        found = model.vectors([names[column] for column in used.tolist()])
         vectors = np.zeros((chosen.width, found.shape[1]), np.float16)
         vectors[used] = found
-        return cls(chosen, vectors, model.digest, counts, rows, choose)
+        return cls(chosen, vectors, model.digest, model.from_zero, counts, rows, choose)
 
     def __len__(self) -> int:
         return len(self.chosen)
@@ -80,11 +80,12 @@ class Signatures(Described):
     def similarities(
         self, others: Self, *, workers: int | None = None, progress: Progress = silent
     ) -> Array:
-        """Return 1 - WMD/2."""
-        own = self._signatures
+        """Return the exact distances, on the model's scale."""
         if others is self:
-            return to_similarity(distance_matrix(own, workers, progress=progress))
-        return to_similarity(distance_block(own, others._signatures, workers, progress=progress))
+            far = distance_matrix(self._signatures, workers, progress=progress)
+        else:
+            far = distance_block(self._signatures, others._signatures, workers, progress=progress)
+        return to_scores(far, self.digest)
 
     def left_out(self, row: int, others: Self) -> Array:
         """Choose the words again without each block, and follow the score to first order.
@@ -92,12 +93,15 @@ class Signatures(Described):
         Solving every pair again would take ten times as long as the scores themselves.
         """
         fewer = self.counts.left_out(self.rows[row]).matrix
-        again = Sparse.from_rows([self.choose(*fewer[at]) for at in range(len(fewer))], fewer.width)
+        again = Sparse.from_rows(
+            [self.choose(*fewer[at]) for at in range(len(fewer))], self.chosen.width
+        )
         used = np.unique(again.columns)
         weights, theirs = again.dense(used), others.chosen.dense(used)
         shared = theirs / (theirs + weights.mean(axis=0))
         near = weights @ _unit(self.vectors[used]) @ others._centres.T
-        return np.asarray(_SAME_WORD * weights @ shared.T + _NEAR_WORD * near)
+        closer = _SAME_WORD * weights @ shared.T + _NEAR_WORD * near
+        return np.asarray(closer / (UNRELATED if self.from_zero else 2))
 
     def links(self, first: int, second: int) -> Iterable[Link]:
         """Yield the flows of the transport plan between words that are nearer than by chance."""
@@ -105,14 +109,13 @@ class Signatures(Described):
         sources = self.chosen[first][0][plan.sources].tolist()
         targets = self.chosen[second][0][plan.targets].tolist()
         cosines, words = 1 - plan.costs, self.counts.words
+        least = _SAME_COSINE if self.from_zero else _CHANCE_COSINE
         for at, share in heaviest(plan.masses * cosines):
-            if cosines[at] > _CHANCE_COSINE:
+            if cosines[at] > least and max(sources[at], targets[at]) < len(words):
                 yield Link(words[sources[at]], words[targets[at]], share)
 
     def searchable(self, progress: Progress) -> Self:
         """Put the signatures in an index."""
-        from textkin.affinity.index import Index
-
         progress("Making signatures", 0, None)
         return replace(self, index=Index(map(self._signature, range(len(self)))))
 
@@ -123,10 +126,11 @@ class Signatures(Described):
 
         def search(at: int, _thread: int) -> int:
             near = index.neighbours(int(rows[at]), n)
-            found[at] = [(other, to_similarity(distance)) for other, distance in near]
+            found[at] = near
             return 1
 
         share_out(search, range(len(rows)), thread_count(workers), lambda _: None)
+        found[:, :, 1] = to_scores(found[:, :, 1], self.digest)
         return found
 
     def _signature(self, row: int) -> Signature:

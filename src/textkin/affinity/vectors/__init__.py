@@ -1,1 +1,1 @@
-"""Word vectors: fitted on usage, trained by fastText, or read from a file."""
+"""Word vectors: hashed, trained by fastText, or read from a file."""

@@ -9,6 +9,7 @@ import numpy as np
 
 from textkin.arrays import Array
 
+DIMENSIONS = 100
 SHORTEST_NGRAM, LONGEST_NGRAM = 3, 6
 
 

@@ -41,7 +41,7 @@ def test_a_damaged_newer_or_other_file_is_refused(model, chat):
         (b"", "damaged"),
         (whole[:-100], "damaged"),
         (flipped, "damaged"),
-        (SavedFormat("model", 2).pack({}, {}), "newer"),
+        (SavedFormat("model", 3).pack({}, {}), "newer"),
         (model.sign(chat).pack(), "is a textkin signature"),
     ]:
         with pytest.raises(DamagedFile, match=cause):

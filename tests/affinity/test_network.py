@@ -55,7 +55,7 @@ def test_two_people_are_not_opposites_by_construction(chat, method):
 
     priya, howard = own_messages(chat, "Priya"), own_messages(chat, "Howard")
     assert score(priya, priya) == pytest.approx(1)
-    assert score(priya[::2], priya[1::2]) > max(0.5, score(priya[::2], howard[::2]) + 0.03)
+    assert score(priya[::2], priya[1::2]) > score(priya[::2], howard[::2]) + 0.1 > 0.15
 
 
 def test_characteristic_words_are_not_stop_words(chat):

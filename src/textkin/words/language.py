@@ -10,8 +10,6 @@ from itertools import islice
 from operator import itemgetter
 from pathlib import Path
 
-import msgpack
-
 from textkin.errors import TooLittleText
 from textkin.messages.message import Message
 from textkin.words.tokens import count_words, tokenize
@@ -71,6 +69,8 @@ def whole_table(language: str) -> Path:
 
 def _bands(path: Path) -> Iterator[tuple[int, list[str]]]:
     """Yield a table's words by their rate in centibels, commonest first."""
+    import msgpack  # A match in the browser goes without.
+
     with gzip.open(path) as stream:
         unpacker = msgpack.Unpacker(stream, read_size=8192)
         unpacker.read_array_header()
@@ -87,6 +87,8 @@ def table(language: str) -> Mapping[str, float]:
 
 @cache
 def _simplified() -> dict[int, str]:
+    import msgpack
+
     data = gzip.decompress((_folder() / "_chinese_mapping.msgpack.gz").read_bytes())
     return dict(msgpack.unpackb(data, strict_map_key=False))
 

@@ -94,7 +94,9 @@ def _is_kakaotalk(file: Opening) -> bool:
 
 def _is_kakaotalk_table(file: Opening) -> bool:
     # Other tables have these columns too, and in them a message "Photo" was typed.
-    korean = "kakao" in file.name or file.holds('[가-힣]|\\ADate,User,Message\\s+[\\d :-]{19},"')
+    korean = "kakao" in file.name or file.holds(
+        '[가-힣ᄀ-ᄒ]|\\ADate,User,Message\\s+[\\d :-]{19},"'
+    )
     return file.has_columns("date", "user", "message") and korean
 
 

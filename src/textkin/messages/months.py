@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from textkin.messages.vocabulary import phrases
+from textkin.messages.vocabulary import as_written, phrases
 
 _NAMES = (
     """januarie | jan | ጃንዋሪ | ጃን | يناير | كانون الثاني | جانفي | yanvar | yan | студзеня
@@ -136,7 +136,7 @@ MONTHS = {name: month for month, names in enumerate(_NAMES, 1) for name in phras
 
 def month_in(text: str) -> int | None:
     """Return the month that a date names. A weekday can look like a month, but is the shorter."""
-    text = text.casefold()
+    text = as_written(text).casefold()
     if re.search(r"\d\. listopada", text):  # October in Croatian, and November in Polish.
         return 10
     words = re.findall(r"[^\s\d,،/()’'׳\u200e\u200f-]+", text)

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -152,7 +153,14 @@ class Source:
                 yield block + rest
                 block = text.read(_BLOCK)
 
-    def lines(self) -> Iterator[str]:
+    def transcript(self, *, newline: str | None = None) -> Iterator[str]:
+        """Yield `blocks` of a chat, less a space that copying has left on every line."""
+        lines = re.findall(r"[^\r\n]+(?=[\r\n])", self.opening()[:4000])
+        padded = len(lines) > 1 and all(line.endswith(" ") for line in lines)
+        for block in self.blocks(newline=newline, held=True):
+            yield re.sub(r" (?=[\r\n]|\Z)", "", block) if padded else block
+
+    def lines(self, *, chat: bool = False) -> Iterator[str]:
         """Yield each line with its own ending, as the csv module wants them."""
-        for block in self.blocks(newline=""):
+        for block in self.transcript(newline="") if chat else self.blocks(newline=""):
             yield from io.StringIO(block, newline="")

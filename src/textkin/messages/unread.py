@@ -26,7 +26,7 @@ class Unread:
 
     def error(self, name: object) -> UnreadableInput:
         """Make the error for the file `name`."""
-        remedies = [*filter(None, [self.remedy]), *self.settings]
+        remedies = (self.remedy, *self.settings) if self.remedy else self.settings
         return UnreadableInput(f"{name} {self.cause}", *remedies, choices=self.choices)
 
 
@@ -99,6 +99,8 @@ def why_unread(opening: Opening) -> Unread:
         return Unread("is XML, but no SMS backup or NUS corpus", "give one of those, or a CSV file")
     if opening.starts(r'(?:\[\s*|\{\s*"[^"]*"\s*:\s*){200}'):
         return Unread(*TOO_DEEP)
+    if opening.starts(r'(?:```|//|/\*).*[\r\n]+\s*(\[\s*)?\{\s*"'):
+        return Unread("has a comment or a code fence around its JSON", "remove those lines")
     if is_irc(opening.text):
         return Unread("is an IRC log", "convert it to a table with sender and text columns")
     return _other_json(opening) if opening.is_json else _other_text(opening)

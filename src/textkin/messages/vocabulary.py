@@ -1,11 +1,17 @@
 """Words that apps use in their notices, in the languages that the apps come in."""
 
 import re
+from unicodedata import normalize
 
 
 def phrases(text: str) -> list[str]:
     """Split a list that has a bar or a line break between its entries."""
     return [phrase.strip() for phrase in text.replace("\n", "|").split("|")]
+
+
+def as_written(text: str) -> str:
+    """Return a short text as an app would have written it, before an editor changed it."""
+    return normalize("NFC", text.replace("\xa0", " ")) if len(text) < 500 else text
 
 
 def any_of(text: str) -> str:

@@ -14,6 +14,7 @@ from textkin.messages.message import Message
 from textkin.messages.source import Source
 from textkin.messages.tables import find_layout
 from textkin.messages.times import in_utc
+from textkin.messages.vocabulary import as_written
 
 # The exporter writes these in English, whatever the language of the account.
 _NOTICE = re.compile(
@@ -28,7 +29,7 @@ def read_table(source: Source, context: Context) -> Iterator[list[Message]]:
     """Yield the messages of the exporter's CSV, in which only its words betray a notice."""
 
     def not_typed(message: Message) -> str | None:
-        notice = _NOTICE.fullmatch(message.text or "")
+        notice = _NOTICE.fullmatch(as_written(message.text or ""))
         return notice and (summary.CALL if notice[1] else summary.NOTICE)
 
     return (context.without(not_typed, run) for run in delimited.read(source, context))
@@ -65,7 +66,7 @@ def _package(rows: list[Any], source: Source, context: Context) -> Iterator[Mess
     conversation = context.chats(channel, nearby("index.json").get(channel) or channel) or None
     for row in reversed(rows):
         if row:
-            yield Message(owner, *row, conversation, True)
+            yield Message(owner, row[0], row[1], conversation, True)
         else:
             context.leave_out(summary.MEDIA)
 

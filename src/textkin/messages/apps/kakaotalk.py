@@ -9,6 +9,7 @@ from textkin.messages.context import Context
 from textkin.messages.corpora import delimited
 from textkin.messages.message import Message
 from textkin.messages.source import Source
+from textkin.messages.vocabulary import as_written
 
 _CLOCK = r"((?:[^\W\da-z]{2}\s?)?\d\d?[:.]\d\d(?:\s?[AaPp]\.?\s?[Mm]\.?)?)"
 _RULE = re.compile(r"-{5,}\s(.{6,60}?)\s-{5,}\s*")
@@ -24,7 +25,8 @@ _TITLE = re.compile(
 )
 _OWNERS = ("회원님", "you")
 _SELDOM_TYPED = {
-    summary.MEDIA: r"사진(?: \d+장)?|동영상|\(?이모티콘\)?|음성메시지|Photo|\d+ photos|Video|Emoticons?"
+    summary.MEDIA: r"사진(?: \d+장)?|동영상|\(?이모티콘\)?|음성메시지"
+    r"|Photo|\d+ photos|Video|Emoticons?"
     r"|Voice (?:Note|Message)|写真|動画|スタンプ|<[^<>\n]{2,12} 읽지 않음>|[0-9a-f]{32,64}\.\w{3,4}"
     r"|(?:파일|File|ファイル) ?: [^\n]+\.\w{1,5}|연락처: [^\n]+|샵검색: #[^\n]+",
     summary.LOCATION: r"지도: [^\n]+",
@@ -62,7 +64,7 @@ def _entries(source: Source) -> list[Entry]:
     """Read by the shape of the first record, so that lines pasted from another device stay text."""
     entries: list[Entry] = []
     day, phone = "", False
-    for line in (line.rstrip("\r\n") for line in source.lines()):
+    for line in (line.rstrip("\r\n") for line in source.lines(chat=True)):
         if day and (found := _WINDOWS.fullmatch(line)):
             entries.append(Entry(day, found[2], found[1].strip(), [found[3]]))
         elif not phone and (rule := _RULE.fullmatch(line)) and times.day_of(rule[1]):
@@ -81,7 +83,7 @@ def _entries(source: Source) -> list[Entry]:
 
 
 def _kind(text: str) -> str | None:
-    found = _APP_TEXTS.fullmatch(text.rstrip(" "))
+    found = _APP_TEXTS.fullmatch(as_written(text).strip(" "))
     return _KINDS[found.lastindex or 0] if found else None
 
 

@@ -10,7 +10,7 @@ from textkin.messages.apps.transcripts import Entry, timed
 from textkin.messages.context import Context
 from textkin.messages.message import Message
 from textkin.messages.source import Source
-from textkin.messages.vocabulary import any_of
+from textkin.messages.vocabulary import any_of, as_written
 
 _CLOCK = r"((?:[^\W\d]{2} ?)?\d\d?[:.]\d\d(?:\s?[AaPp]\.?\s?[Mm]\.?|\sน\.)?)"
 _WITH_TABS = re.compile(rf"{_CLOCK}\t(?:([^\t]*)\t)?(.*)", re.DOTALL)
@@ -59,7 +59,7 @@ def read(source: Source, context: Context) -> Iterator[Message]:
         context.note(source, "has no mark between a name and its text, so the names were inferred")
     for entry, time in timed(entries, source, context):
         text = _unquoted(entry.text())
-        if kind := _not_typed(entry.sender, text, tabs=tabs):
+        if kind := _not_typed(entry.sender, as_written(text), tabs=tabs):
             context.leave_out(kind)
         else:
             yield Message(entry.sender, text, time, chat or None)
@@ -68,7 +68,7 @@ def read(source: Source, context: Context) -> Iterator[Message]:
 def _entries(source: Source, record: re.Pattern[str]) -> list[Entry]:
     entries: list[Entry] = []
     day, before, quoted = "", "", False
-    for whole, following in pairwise(chain(source.lines(), [""])):
+    for whole, following in pairwise(chain(source.lines(chat=True), [""])):
         line = whole.rstrip("\r\n")
         if not quoted and (found := record.fullmatch(line)):
             entries.append(Entry(day, found[1], (found[2] or "").strip(), [found[3]]))

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from datetime import timedelta
 from difflib import SequenceMatcher
 from typing import Any
+from unicodedata import normalize
 
 from textkin.messages import summary
 from textkin.messages.apps.meta_notices import not_typed
@@ -14,7 +15,7 @@ from textkin.messages.documents import loads, parse_json
 from textkin.messages.message import Message, in_time_order
 from textkin.messages.source import Source
 from textkin.messages.times import from_count
-from textkin.messages.vocabulary import phrases
+from textkin.messages.vocabulary import as_written, phrases
 
 _EDIT_MARKS = phrases(
     """edited | modifié | bearbeitet | editado | editada | modificato | bewerkt | redigerad
@@ -55,7 +56,10 @@ def _repaired(text: str) -> str:
     """Undo the export's writing of each UTF-8 byte as a character of its own."""
     try:
         return text.encode("latin-1").decode()
-    except UnicodeError:
+    except UnicodeEncodeError:  # An editor may have split those characters from their accents.
+        composed = normalize("NFC", text) if len(text) < 10_000 else text
+        return _repaired(composed) if composed != text and max(composed) <= "\xff" else text
+    except UnicodeDecodeError:
         return text
 
 
@@ -68,8 +72,9 @@ def _owner(source: Source, context: Context, people: frozenset[str], title: str)
         name = context.once(_profile_name, profile)
         if name and (name in people or profile.path.parts[:-3] == source.path.parts[:-5]):
             return name
-    if len(people) == 2 and title in people:
-        return min(people - {title})
+    others = [name for name in people if as_written(name) != as_written(title)]
+    if len(people) == 2 and len(others) == 1:
+        return others[0]
     return context.once(_in_every_thread, context)
 
 

@@ -60,7 +60,11 @@ def _valid_json(text: str) -> str:
 
 def _user(identifier: object) -> str:
     """Spell an id one way: exports before 2021 have bare numbers."""
-    return "" if identifier is None else intern(str(identifier).removeprefix("user"))
+    return (
+        ""
+        if identifier is None
+        else intern(str(identifier).removeprefix("user").removesuffix(".0"))
+    )
 
 
 def _owner(export: dict[str, Any], chats: list[Any]) -> str | None:
@@ -72,7 +76,7 @@ def _owner(export: dict[str, Any], chats: list[Any]) -> str | None:
         if chat.get("type") in ("personal_chat", "bot_chat"):
             people = {row.user for row in chat.get("messages", [])}
             if len(others := people - {_user(chat.get("id")), ""}) == 1 and "id" in chat:
-                return others.pop()
+                return str(others.pop())
     return None
 
 

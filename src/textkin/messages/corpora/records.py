@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 from functools import cached_property
 from itertools import compress, repeat
 from operator import attrgetter
@@ -39,13 +39,14 @@ _TRUTH |= dict.fromkeys(("false", "0", "0.0", "no", "n", "f", "falsch", "faux"),
 _NOBODY = "Unknown"  # The sender of every row, where the sender column is given as none.
 _NAMES_REMEMBERED = 500_000
 _YEAR_MONTH = re.compile(r"\d{4}-\d\d")
-_BARE_CLOCK = re.compile(r"\D{0,3}\d\d?(?::|\.\d\d$)")
+_BARE_CLOCK = re.compile(r"\D{0,3}\d\d?(?::|\.\d\d$)|0[.,]\d{3}")
+_DAY_FRACTION = re.compile(r"0[.,]\d{3,}")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 _DATE_START = re.compile(r"\d{4}[-/.]\d|\d\d?[-/.]\d\d?[-/.](?:\d{4}\b|\d\d\W+\d\d?:)")
 _COMPACT_TIME = re.compile(r"^(20\d{6})(\d{6}|\d{4})$")
 _YEARS, _UNIX_FROM = range(1900, 2101), 10**8
 _OFFERED = 100
-_SPREADSHEET_DAYS, _SPREADSHEET_1970 = range(25_569, 73_050), 25_569
+_SPREADSHEET_DAYS, _SPREADSHEET_START = range(25_569, 73_050), datetime(1899, 12, 30)
 
 
 def _word(value: Any) -> str | None:
@@ -69,15 +70,26 @@ def _from_number(number: float) -> datetime | None:
     if number.is_integer() and int(number) in _YEARS:
         return datetime(int(number), 1, 1)
     if int(number) in _SPREADSHEET_DAYS:
-        return times.from_unix(round((number - _SPREADSHEET_1970) * 86_400)).replace(tzinfo=None)
+        return _SPREADSHEET_START + timedelta(0, round(number * 86_400))
     if 0 < number < _UNIX_FROM:
         raise ValueError("a count of something else")
     return times.from_count(number) if number else None
 
 
+def _joined(day: Any, clock: Any) -> Any:
+    """Put a date before a bare clock. A spreadsheet may have made either a number."""
+    if not day or isinstance(day, dict | list) or (clock and not _BARE_CLOCK.match(str(clock))):
+        return clock
+    if _NUMBER.fullmatch(text := str(day)) and len(re.split("[.,]", text)[0]) == 5:
+        text = f"{_SPREADSHEET_START + timedelta(int(float(text.replace(',', '.')))):%Y-%m-%d}"
+    if clock and _DAY_FRACTION.fullmatch(str(clock)):
+        clock = timedelta(0, round(float(str(clock).replace(",", ".")) * 86_400))
+    return f"{text} {clock or ''}".strip()
+
+
 def _looks_like_date(text: str) -> bool:
     written = times.take_apart(text) if _DATE_START.match(text) else None
-    return written is not None and any(map(written.time, ("dmy", "mdy")))
+    return written is not None and bool(written.time("dmy") or written.time("mdy"))
 
 
 class Table:
@@ -199,10 +211,7 @@ class Table:
         if self._date_column is None:
             return values
         return [
-            f"{day} {clock or ''}".strip()
-            if isinstance(day, str | date) and day and (not clock or _BARE_CLOCK.match(str(clock)))
-            else clock
-            for day, clock in zip(cells(self._date_column), values, strict=True)
+            _joined(day, clock) for day, clock in zip(cells(self._date_column), values, strict=True)
         ]
 
     def _times(self, cells: Cells, senders: list[str | None]) -> list[datetime | None]:

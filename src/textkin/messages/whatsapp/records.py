@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import compress, count, repeat
-from operator import contains
+from operator import contains, gt
 from typing import Any
 
 from textkin.messages import limits, summary
@@ -59,10 +59,12 @@ def read_chat(source: Source, name: str, given: DateOrder | None) -> Chat:
     opening = source.opening()
     parser = _Parser(Chat(source, name), opening, given)
     assumed = parser.read(None)
-    if parser.mixed_line_ends:
-        opening = opening.replace("\r\n", "\n")
-        parser = _Parser(Chat(source, name), opening, given)
-        assumed = parser.read(None)
+    if parser.pasted:
+        # What is pasted is older than its message. If time runs on, an editor mixed the line ends.
+        loose = _Parser(Chat(source, name), opening.replace("\r\n", "\n"), given)
+        guess = loose.read(None)
+        if parser.mixed_line_ends or _steps_back(loose.chat) <= _steps_back(parser.chat):
+            parser, assumed, opening = loose, guess, opening.replace("\r\n", "\n")
     order = parser.stamps.order()
     if order and order != assumed:  # The first dates were misleading, as pasted ones can be.
         parser = _Parser(Chat(source, name), opening, given)
@@ -71,6 +73,11 @@ def read_chat(source: Source, name: str, given: DateOrder | None) -> Chat:
     if parser.shape.device == "web":
         parser.chat.messages = web.with_owner(parser.chat.messages, opening)
     return parser.chat
+
+
+def _steps_back(chat: Chat) -> int:
+    times = [message.time for message in chat.messages if message.time]
+    return sum(map(gt, times, times[1:]))
 
 
 class _Parser:
@@ -115,7 +122,7 @@ class _Parser:
         end, width = self.shape.line_end, self.shape.splitter.groups + 1
         last: list[Any] = []
         ending = end
-        for block in self.chat.source.blocks(newline="" if end == "\r\n" else None, held=True):
+        for block in self.chat.source.transcript(newline="" if end == "\r\n" else None):
             parts = self.shape.splitter.split(ending + block)
             ending = end if parts[-1].endswith(end) else ""
             parts[-1] = parts[-1].removesuffix(ending)
@@ -140,7 +147,8 @@ class _Parser:
         stamps, raw, texts = columns[0], columns[-2], columns[-1]
         if self.shape.device == "iphone" and not self.marked:
             self.marked = any(
-                sign in block for sign in (" \u200e", "<\u200e", f": {self.marks[-1]}")
+                sign in block
+                for sign in (" \u200e", "\xa0\u200e", "<\u200e", f": {self.marks[-1]}")
             )
         senders = columns[-2] = list(self.senders.certain.column(raw))
         doubtful = self._doubtful(block, senders, texts)
@@ -195,6 +203,8 @@ class _Parser:
 
     def _judge(self, record: str, media: bool) -> tuple[str | None, bodies.Verdict]:
         """Return the sender and the verdict on what follows a header, marked as `media` or not."""
+        if " " not in (first := record.partition("\n")[0]) and ":\xa0" in first:
+            record = first.replace("\xa0", " ") + record[len(first) :]  # Copied from a web page.
         notice = self.shape.device == "web" and record.startswith(("- ", "-\xa0"))
         named = None if notice else _SENDER.match(record)
         body = self._trimmed(record[named.end() :]) if named else ""

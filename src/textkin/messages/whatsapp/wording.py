@@ -4,13 +4,16 @@ The phones' sentences are the app's own, as the whats_json project collected the
 exists for edits or for the Web export, whose words are given as stems and likely translations.
 """
 
+from unicodedata import normalize
+
 from textkin.messages import summary
 from textkin.messages.vocabulary import any_of, phrases
 
 
 def _sentences(kind: str, text: str) -> dict[str, str]:
     """Map each sentence, with and without a full stop, to its kind."""
-    return {one + stop: kind for one in phrases(text) for stop in ("", ".", "。", "।", "۔")}
+    spellings = {*phrases(text), *phrases(normalize("NFD", text))}
+    return {one + stop: kind for one in spellings for stop in ("", ".", "。", "।", "۔")}
 
 
 DOCUMENTS = _sentences(

@@ -5,8 +5,10 @@ import csv
 import json
 import random
 import sqlite3
+import zipfile
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
+from html import escape
 from itertools import groupby
 
 PEOPLE = ["Maren Holt", "Tobias Quill", "Żaneta Wróbel", "Olu Bankole", "Rafa", "+44 7700 900412"]
@@ -105,6 +107,66 @@ def telegram(path, rows):
     _json(path, {"name": "Ferry", "type": "private_group", "id": 9, "messages": messages})
 
 
+def web(path, rows):
+    def record(sender, time, text):
+        clock = f"{time.hour % 12 or 12}:{time:%M:%S %p}"
+        return f"[{time.month}/{time.day}/{time:%y}, {clock}] {sender}: {text}\n"
+
+    _whatsapp(path, rows, record, "<image omitted>")
+    path.write_bytes(b"Messages and calls are end-to-end encrypted.\n" + path.read_bytes())
+
+
+def small_chats(path, rows):
+    """Write a zip of WhatsApp chats of twenty messages each."""
+    rows = list(rows)
+    with zipfile.ZipFile(path, "w") as archive:
+        for start in range(0, len(rows), 20):
+            lines = (f"{t:%Y-%m-%d, %H:%M} - {s}: {x}\n" for s, t, x in rows[start : start + 20])
+            archive.writestr(f"WhatsApp Chat with {start:07}.txt", "".join(lines))
+
+
+def telegram_html(path, rows):
+    def record(sender, time, text):
+        lines = escape(text).replace("\n", "<br>")
+        return (
+            '<div class="message default clearfix">\n <div class="body">\n'
+            f'  <div class="pull_right date details" title="{time:%d.%m.%Y %T} UTC+01:00"></div>\n'
+            f'  <div class="from_name">\n{sender}\n  </div>\n'
+            f'  <div class="text">\n{lines}\n  </div>\n </div>\n</div>\n'
+        )
+
+    records = "".join(record(*row) for row in rows)
+    path.write_text(f"<!DOCTYPE html>\n<html>\n{records}</html>\n", encoding="utf-8")
+
+
+def snapchat(path, rows):
+    messages = [
+        {"From": s, "Media Type": "TEXT", "Created": f"{t:%F %T} UTC", "Content": x}
+        for s, t, x in rows
+    ]
+    _json(path, {"ferry": messages[::-1]})
+
+
+def _by_day(path, title, rows, day, record):
+    with path.open("w", encoding="utf-8", newline="") as file:
+        file.write(f"{title}\r\n")
+        for date, some in groupby(rows, lambda row: row[1].date()):
+            file.write(f"\r\n{day(date)}\r\n")
+            file.writelines(f"{record(*row)}\r\n" for row in some)
+
+
+def line(path, rows):
+    def record(sender, time, text):
+        return f"{time:%R}\t{sender}\t" + (f'"{text}"' if "\n" in text else text)
+
+    _by_day(path, "[LINE] Chat history in Ferry", rows, "{:%a, %m/%d/%Y}".format, record)
+
+
+def kakaotalk(path, rows):
+    record = "{1:%B %d, %Y, %I:%M %p}, {0} : {2}".format
+    _by_day(path, "KakaoTalk Chats with Ferry", rows, "{:%B %d, %Y, %I:%M %p}".format, record)
+
+
 def imessage(path, rows):
     def row(sender, time, text):
         data, number = text.encode(), PEOPLE.index(sender)
@@ -171,6 +233,12 @@ def json_lines(path, rows):
     _lines(path, ({"sender": s, "text": x, "time": t.isoformat()} for s, t, x in rows))
 
 
+def own_keys(path, rows):
+    """JSON Lines in which each row has a key that no other has."""
+    rows = enumerate(rows)
+    _lines(path, ({"sender": s, "text": x, "time": f"{t}", f"k{n}": 1} for n, (s, t, x) in rows))
+
+
 def json_list(path, rows):
     _json(path, [{"sender": s, "text": x, "time": t.isoformat()} for s, t, x in rows])
 
@@ -178,6 +246,18 @@ def json_list(path, rows):
 def table(path, rows):
     with path.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows([("sender", "time", "text"), *rows])
+
+
+def workbook(path, rows):
+    def cells(*values):
+        return "".join(f'<c t="inlineStr"><is><t>{escape(str(v))}</t></is></c>' for v in values)
+
+    sheet = "".join(f"<row>{cells(*row)}</row>" for row in [("sender", "time", "text"), *rows])
+    link = '<Relationship Id="a" Type="/worksheet" Target="sheet.xml"/>'
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("xl/workbook.xml", '<workbook><sheet id="a"/></workbook>')
+        archive.writestr("xl/_rels/workbook.xml.rels", f"<Relationships>{link}</Relationships>")
+        archive.writestr("xl/sheet.xml", f"<worksheet>{sheet}</worksheet>")
 
 
 def nus(path, rows):
@@ -198,9 +278,15 @@ def text_files(path, rows):
 WRITERS = {
     "WhatsApp, Android": android,
     "WhatsApp, iPhone": iphone,
+    "WhatsApp Web": web,
+    "Small chats in a zip": small_chats,
     "SMS backup": sms,
     "Messenger": messenger,
     "Telegram": telegram,
+    "Telegram HTML": telegram_html,
+    "Snapchat": snapchat,
+    "LINE": line,
+    "KakaoTalk": kakaotalk,
     "iMessage": imessage,
     "X": x,
     "Discord": discord,
@@ -208,8 +294,10 @@ WRITERS = {
     "Signal": signal,
     "Google Chat": google_chat,
     "JSON Lines": json_lines,
+    "JSON Lines with a new key in each row": own_keys,
     "JSON": json_list,
     "CSV": table,
+    "Excel": workbook,
     "NUS corpus": nus,
     "Text files": text_files,
 }

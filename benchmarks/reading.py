@@ -1,4 +1,4 @@
-"""How fast exports are read, against the best WhatsApp parsers, and in how much memory.
+"""How fast a WhatsApp chat is read, beside the best parsers, and in how much memory.
 
 The peers are installed in a scratch folder with pip and npm. To keep them between runs, name a
 folder for them in TEXTKIN_PEERS.
@@ -8,16 +8,13 @@ import json
 import os
 import subprocess
 import sys
-from functools import partial
 from pathlib import Path
 
 from benchmarks import exports
-from benchmarks.harness import TEXTKIN, best_time, run, scratch, table
-from textkin.messages import read
+from benchmarks.harness import run, scratch, table
 
 WHATSTK, NODE_PARSER = "whatstk==0.9.1", "whatsapp-chat-parser@4.0.2"
 LINES = 500_000
-SMALL = 50_000
 
 # Each prints how many messages it found and its seconds, from the file on disk to the last one.
 _PYTHON = """
@@ -66,40 +63,12 @@ def whatsapp(folder, peers):
             output = subprocess.check_output([*commands[name], path], env=environment)
             results[name].append(json.loads(output))
         rates = {name: max(found / took for found, took in runs) for name, runs in results.items()}
-        for name, target in (("textkin", ""), (NODE_PARSER, "1x"), (WHATSTK, "8x")):
-            ratio = f"{rates['textkin'] / rates[name]:.2f}x" if target else ""
-            found, rate = f"{results[name][0][0]:,}", f"{rates[name]:,.0f}"
-            rows.append([f"{phone}: {name}", found, rate, ratio, target])
-    table([f"WhatsApp, {LINES:,} lines", "Messages", "A second", "textkin's lead", "Target"], rows)
-
-
-def every_reader(folder):
-    chat, rows = list(exports.chat(10 * SMALL)), []
-    for number, (name, write) in enumerate(exports.WRITERS.items()):
-        small, large = folder / f"{number}-small", folder / f"{number}-large"
-        write(small, chat[:SMALL])
-        write(large, chat)
-        count = len(read(large))
-        short, long = (best_time(partial(read, path)) for path in (small, large))
-        rows.append([name, f"{count / long:,.0f}", f"{long / short:.1f}x", "about 10x"])
-    table(["Reader", "Messages a second", "Time for ten times the input", "Target"], rows)
-
-
-def attachments(folder):
-    path = folder / "sms.xml"
-    exports.sms(path, exports.chat(1000), attachment_bytes=2_000_000)
-    seconds, megabytes = run(*TEXTKIN, "read", path)
-    row = [f"{path.stat().st_size / 1e9:.1f} GB", f"{seconds:.1f} s", f"{megabytes:.0f} MB"]
-    table(["SMS backup of attachments", "Time", "Peak memory", "Target"], [[*row, "under 200 MB"]])
-
-
-def main():
-    with scratch() as name:
-        whatsapp(Path(name), Path(os.environ.get("TEXTKIN_PEERS", name)).absolute())
-        every_reader(Path(name))
-    with scratch() as name:
-        attachments(Path(name))
+        leads = (f"{rates['textkin'] / rates[name]:.2f}x" for name in (NODE_PARSER, WHATSTK))
+        memory = run(*commands["textkin"], path).megabytes
+        rows.append([phone, f"{rates['textkin']:,.0f}", *leads, f"{memory:.0f}"])
+    table(["WhatsApp", "Messages/s", NODE_PARSER, WHATSTK, "MB"], rows)
 
 
 if __name__ == "__main__":
-    main()
+    with scratch() as name:
+        whatsapp(Path(name), Path(os.environ.get("TEXTKIN_PEERS", name)).absolute())

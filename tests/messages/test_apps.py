@@ -180,6 +180,81 @@ def test_a_messenger_notice_is_about_its_own_sender(write):
     assert [m.text for m in read(write("a.json", thread("Soup", ["Ann Lee"], *rows)))] == typed
 
 
+@pytest.mark.parametrize(
+    ("text", "share", "typed"),
+    [
+        ("Hans hat einen Anhang gesendet.", False, False),
+        ("Du hast einen Anhang gesendet.", False, False),
+        ("Hans saatis manuse.", True, False),
+        ("hansi_92さんが添付ファイルを送信しました。", True, False),
+        ("Hat mit 😂 auf deine Nachricht reagiert", False, False),
+        ("Reageeris sinu sõnumile 👍🏽 ", False, False),
+        ("Le gustó un mensaje", False, False),
+        ("Hans Meier gefällt eine Nachricht", False, False),
+        ("Hans hat die Gruppe verlassen.", False, False),
+        ("bo.k wurde nicht über diese Nachricht benachrichtigt, da der Ruhemodus an ist.", 0, 0),
+        ("Hans hat recht.", False, True),
+        ("Bo hat einen Anhang gesendet.", False, True),
+        ("Hans schau https://example.org", True, True),
+        ("le gustó un mensaje", False, True),
+        ("deine Nachricht 😂", False, True),
+        ("I missed your message, my phone was in quiet mode.", False, True),
+    ],
+)
+def test_instagram_notices_in_other_languages(write, text, share, typed):
+    export = thread("T", ["Hans Meier"], ("Hans Meier", "a"), ("Hans Meier", text))
+    export["messages"][0] |= {"share": {"link": "https://example.org"}} if share else {}
+    assert [m.text for m in read(write("a.json", export))] == ["a", text][: 1 + typed]
+
+
+def test_telegrams_rich_lists_and_quotes(write):
+    def plain(text):
+        return {"text": {"type": "plain", "text": text}}
+
+    items = [
+        {"content": "text"} | plain("eggs"),
+        {"blocks": [{"type": "paragraph"} | plain("tea")]},
+    ]
+    blocks = [{"type": "list", "items": items}, {"type": "divider"}]
+    blocks += [{"type": "quote", "caption": {"type": "empty"}} | plain("soon")]
+    export = telegram((0, 1, "Al", ""))
+    export["messages"][0]["rich_message"] = {"rtl": False, "blocks": blocks}
+    assert read(write("result.json", export))[0].text == "eggs\ntea\nsoon"
+
+
+def test_telegrams_pages_are_one_chat_on_the_wall_clock_without_bots(cases, write):
+    page = (cases / "tg_html_export.html").read_text("utf-8").replace("+00:00", "+01:00")
+    bot = page.replace("\nWren Abara\n       <", '\nWren <span class="details">via @gif</span>\n<')
+    files = {"messages.html": page, "messages2.html": bot.replace("18.01.", "19.01.")}
+    files["lists/chats.html"] = '<html><div class="page_body list_page"></div></html>'
+    summary = Summary()
+    messages = read(write("a.zip", files), summary=summary)
+    assert [m[2:4] for m in messages[4:]] == [(datetime(2025, 1, 19, 14, 5, 3), "Wren Abara")]
+    assert not summary.notes
+
+
+def test_snapchat_before_2024(write):
+    row = {"Media Type": "TEXT", "Created": "2022-02-02 12:00:00 UTC"}
+    history = {
+        "Received Saved Chat History": [row | {"From": "bo", "Text": "it&#39;s on"}],
+        "Sent Saved Chat History": [row | {"To": "bo", "Text": "k"}],
+    }
+    files = {"json/chat_history.json": history, "html/chat_history.html": "<html></html>"}
+    files["json/account.json"] = {"Basic Information": {"Username": "al"}}
+    assert [(m.sender, m.text, m.conversation, m.own) for m in read(write("a.zip", files))] == [
+        ("bo", "it's on", "bo", False),
+        ("al", "k", "bo", True),
+    ]
+
+
+def test_discords_table_of_a_group_chat(write):
+    notices = ["Added Bo K to the group.", "Removed a recipient.", "Left the group."]
+    notices += ["Started a call that lasted 1,204 minutes.", "Changed the channel name: soup"]
+    rows = "".join(f'1,al,2025-05-17,"{text}",,\n' for text in [*notices, "left the group"])
+    path = write("a.csv", f"AuthorID,Author,Date,Content,Attachments,Reactions\n{rows}")
+    assert [message.text for message in read(path)] == ["left the group"]
+
+
 def test_the_owner_is_in_every_thread_or_in_another_zips_profile(write):
     one = thread("Soup", ["Ann", "Bo", "Cy"], ("Ann", "a"), ("Bo", "b"))
     two = thread("Tea", ["Bo", "Dee", "Eve"], ("Dee", "d"))
@@ -230,6 +305,14 @@ def test_an_old_discord_package(write):
         "segunda-feira, 4 de março de 2024 às 13:05:30 UTC",
         "2024年3月4日月曜日 13時05分30秒 UTC",
         "2024年3月4日星期一 UTC 下午1:05:30",
+        "maanantai 4. maaliskuuta 2024 klo 13.05.30 UTC",
+        "lundi 4 mars 2024 à 13 h 05 min 30 s UTC",
+        "Δευτέρα 4 Μαρτίου 2024 στις 1:05:30 μ.μ. UTC",
+        "13:05:30 UTC Thứ Hai, 4 tháng 3, 2024",
+        "सोमवार, 4 मार्च 2024 को 1:05:30 pm UTC बजे",
+        "วันจันทร์ที่ 4 มีนาคม พ.ศ. 2567 เวลา 13 นาฬิกา 05 นาที 30 วินาที UTC",
+        "יום שני, 4 במרץ 2024 בשעה 13:05:30 UTC",
+        "دوشنبه ۱۴ اسفند ۱۴۰۲ ساعت ۱۳:۰۵:۳۰ (UTC)",
     ],
 )
 def test_google_chat_dates(write, prose):

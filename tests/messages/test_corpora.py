@@ -174,3 +174,41 @@ def test_names_that_look_the_same_are_joined_and_near_ones_pointed_out(write):
     read(write("a.csv", "sender,text\nZoë,a\nZoe\u0308,b\nann,c\nANN,d\n"), summary=summary)
     assert summary.senders == {"Zoë", "ann", "ANN"}
     assert "ANN, ann" in str(summary)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Datum;Name;Nachricht\n14.03.2024 21:05;Ann;hi\n",
+        "Datum;Uhrzeit;Absender;Text\n45365;0,878472222;Ann;hi\n",
+        "fecha,hora,remitente,mensaje\n14/03/2024,9:05 p. m.,Ann,hi\n",
+        "日付,時刻,送信者,本文\n2024/03/14,21:05,Ann,hi\n",
+        "Kuupäev,sender,text\n2024-03-14 21:05,Ann,hi\n",
+    ],
+)
+def test_columns_in_other_languages(write, content):
+    assert read(write("a.csv", content)) == [Message("Ann", "hi", datetime(2024, 3, 14, 21, 5))]
+
+
+def test_a_birthday_is_not_taken_for_the_time(write):
+    rows = "born,sender,text\n1990-03-14,Ann,a\n1990-03-14,Ann,b\n1985-01-20,Bo,c\n"
+    assert {message.time for message in read(write("a.csv", rows))} == {None}
+
+
+def test_a_year_is_a_year_and_a_small_number_no_time(write):
+    assert read(write("a.csv", "sender,text,time\nA,x,2021\n"))[0].time == datetime(2021, 1, 1)
+    for number in ("12.5", "202103"):
+        with pytest.raises(UnreadableInput, match="no date"):
+            read(write("a.csv", f"sender,text,time\nA,x,{number}\n"))
+
+
+def test_short_rows_and_leading_spaces_of_known_senders_are_rows(write):
+    rows = "sender,text\nAnn,a\nBo, b\nAnn\nAnn, c\nCy, d\n"
+    assert [message.text for message in read(write("a.csv", rows))] == ["a", " b", " c", " d"]
+
+
+def test_a_time_column_is_found_after_many_other_keys(write):
+    rows = [{"sender": "A", "text": "x", f"k{number}": 1} for number in range(3000)]
+    rows.append({"sender": "A", "Text": "y", "time": "2024-03-14"})
+    last = read(write("a.jsonl", "\n".join(map(json.dumps, rows))))[-1]
+    assert last == Message("A", "y", datetime(2024, 3, 14))

@@ -38,6 +38,10 @@ HEADERS = {
     "japanese": lambda t: f"{t:%Y/%m/%d} " + twelve(t, "午前", "午後", "{h}:{t:%M}{p} - "),
     "2014": lambda t: f"{t.month}/{t.day}/{t:%y}, {twelve(t, form=SECONDS)}: ",
     "time first": lambda t: f"{t:%H:%M, %d/%m/%Y} - ",
+    "month name": lambda t: f"{t.day} {t:%b %Y %H:%M} - ",
+    "month first": lambda t: f"{t:%b} {t.day}, {t.year}, {twelve(t)} - ",
+    "time, then month": lambda t: twelve(t, form="{h}:{t:%M}{p}, {t:%b} {t.day}, {t.year} - "),
+    "no-break spaces": lambda t: f"{t:%d/%m/%Y,\xa0%H:%M}\xa0-\xa0",
     "iphone": lambda t: f"[{t:%d/%m/%Y}, {twelve(t, form=SECONDS)}] ",
     "iphone dots": lambda t: f"[{t.month}/{t.day}/{t:%y %H.%M.%S}] ",
     "iphone time first": lambda t: f"[{t:%H:%M:%S}, {t.month}/{t.day}/{t:%y}] ",
@@ -92,6 +96,19 @@ def test_a_chat_reads_back_in_each_header_shape(tmp_path_factory, shape, chat, e
         ("The Crown\n1 High St\nhttps://foursquare.com/v/4b", None),
         ("Dit bericht is verwijderd ", None),
         ("vale <Se editó este mensaje.>", "vale"),
+        ("tamam <Bu mesaj düzenlendi>", "tamam"),
+        ("כן <ההודעה נערכה>", "כן"),
+        ("はい <このメッセージは編集されました>", "はい"),
+        ("ja <Boodskap opgedateer>", "ja"),
+        ("Ez az üzenet törlésre került", None),
+        ("\u200fمكالمة فيديو فائتة", None),
+        ("このメッセージは削除されました。", None),
+        ("tartózkodási hely megosztva", None),
+        ("EVENT: Swap\nEvent Description: a\nb\nEvent Start time: 1774695600000", None),
+        ("סקר:\nמתי?\nאפשרות: היום (2 הצבעות)\nאפשרות: מחר (0 הצבעות)", None),
+        ("so <insert joke here>", ...),
+        ("so <your message here>", ...),
+        ("ORDER: 2 chairs\nTracking: 1234567890123", ...),
         ("<div>", ...),
         ("<b>hi there</b>", ...),
         ("see notes.txt (the new one)", ...),
@@ -123,6 +140,13 @@ def test_android_bodies(write, body, typed):
         ("look ^<attached: 00000048-PHOTO.jpg>", "look"),
         ("ja ^<Diese Nachricht wurde bearbeitet.>", "ja"),
         ("Inn (1 High St): https://foursquare.com/v/4b", None),
+        ("<^Bild weggelassen>", None),
+        ("2016-03-14-PHOTO-0001.jpg <^attached>", None),
+        (" ^Standort: https://maps.google.com/?q=48.1,11.5", None),
+        ("plan • ^2 पन्ने ^डॉक्यूमेंट छोड़ा गया", None),
+        ("plan • ^صفحتان ٢ ^لم يتم إدراج المستند", None),
+        ("deck.key • ^1,024 slides ^document omitted", None),
+        ("^obraz pominięty", None),
         ("Ann left her keys", ...),
         ("why was the image omitted", ...),
     ],
@@ -222,3 +246,70 @@ def test_mixed_line_ends_are_undone_where_a_notice_shows_them(write):
     chat = "[14/03/2024, 21:05:00] Ann: \u200eimage omitted\n[14/03/2024, 21:06:00] Bo: a\r\n"
     chat += "[14/03/2024, 21:07:00] Ann: b\n[14/03/2024, 21:08:00] Bo: c\r\n"
     assert [message.text for message in read(write("chat.txt", chat))] == ["a", "b", "c"]
+
+
+def test_mixed_line_ends_are_undone_where_time_runs_on(write):
+    chat = "".join(f"[14/03/2024, 21:0{n}:00] Ann: {n}" + ("\n", "\r\n")[n % 2] for n in range(4))
+    assert [message.text for message in read(write("chat.txt", chat))] == list("0123")
+
+
+def test_spaces_that_copying_added_are_not_typed(write):
+    chat = lines((1, "Ann: a b"), (2, "Bo: <Media omitted>"), (3, "Bo: c"))
+    for copied in (chat.replace("\n", " \n"), chat.replace(" ", "\xa0")):
+        assert [m[:2] for m in read(write("chat.txt", copied))] == [("Ann", "a b"), ("Bo", "c")]
+
+
+def test_a_date_with_no_year_gives_no_time(write):
+    chat = "28 Okt. 21:14 - Ann: a\n29 Okt. 09:00 - Bo: b\n"
+    assert [m[:3] for m in read(write("chat.txt", chat))] == [("Ann", "a", None), ("Bo", "b", None)]
+
+
+def test_odd_names_are_people(write):
+    names = [
+        'עו"ד כהן',
+        'Jo "JJ',
+        "Al 12”",
+        "\u200e",
+        "\u200f\u200b",
+        "\ufeffBo\u200d",
+        "👩\u200d🎨",
+    ]
+    rows = [(1, f"{name}: hi") for name in names] + [(2, 'Jo "JJ: it is 5"'), (3, "Meta AI: no")]
+    rows += [(4, "Al a créé le groupe « Quiz: un »"), (5, 'Al建立了群組"Quiz: 一"')]
+    assert [m.sender for m in read(write("chat.txt", lines(*rows)))] == [
+        *names[:3],
+        *("No name", "No name (2)", "Bo", names[-1], names[1]),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("body", "typed"),
+    [
+        ("<Bild weggelassen> schau mal", "schau mal"),
+        ("foto.jpg (Datei angehängt) hier\nund da", "hier\nund da"),
+        ("<document omitted> our plan.pdf", None),
+        ("<image omitted> see notes.txt", "see notes.txt"),
+        ("[Häufig weitergeleitet] Achtung", None),
+        ("[Gestuur] <video omitted>", None),
+        ("<message_history_notice message>", None),
+        ("Umfrage: Wann?\n    - heute\n    - morgen", None),
+        ("Café: Location: 48.1, -11.5 - https://maps.google.com/?q=48.1,-11.5", None),
+        ("Contact: BEGIN:VCARD\nFN:Bo\nEND:VCARD", None),
+        ("This message was deleted by admin Bo", None),
+        ("<3 you (a lot) really", ...),
+        ("Contact: whoever is there", ...),
+    ],
+)
+def test_web_bodies(write, body, typed):
+    chat = "Nachrichten und Anrufe sind Ende-zu-Ende-verschlüsselt.\n"
+    chat += "[3/4/26, 9:05:10 AM] - Einstellungen geändert: nur Admins\n"
+    chat += f"[3/4/26, 9:05:11 AM] Du: a\n[3/4/26, 9:05:12 PM] Bo: {body}\n"
+    messages = read(write("Bo.zip", {"chat.txt": chat, "chat.md": "# Bo\n[9:05 AM] **Du:** a"}))
+    others = [] if typed is None else [body if typed is ... else typed]
+    assert messages[0][:5] == ("Me", "a", datetime(2026, 3, 4, 9, 5, 11), "Bo", True)
+    assert [(m.text, m.own) for m in messages[1:]] == [(text, False) for text in others]
+
+
+def test_an_export_repeated_many_times_counts_once(write):
+    copies = {f"{number}.txt": lines((1, "Ann: hi"), (2, "Bo: yo")) for number in range(30)}
+    assert len(read(write("a.zip", copies))) == 2

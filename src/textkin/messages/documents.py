@@ -104,9 +104,9 @@ def parse_xml(
             parser.Parse(chunk if fed else chunk.lstrip())
             fed += len(chunk)
             source.check_size(fed, held=True)
-            if fed - parser.CurrentByteIndex > limits.LINE_CHARACTERS:
+            if fed - parser.CurrentByteIndex > limits.LINE_BYTES:
                 raise source.refusal(
-                    f"has a tag longer than the limit of {limits.LINE_CHARACTERS:,} characters",
+                    f"has a tag longer than the limit of {limits.LINE_BYTES // 10**6} MB",
                     "export it again",
                 )
         parser.Parse(b"", True)

@@ -52,7 +52,10 @@ Found = list[tuple[Format, Source]]
 def _is_whatsapp(file: Opening) -> bool:
     if not first_header(file.text) or is_irc(file.text):
         return False
-    return not message_layout(file.text.partition("\n")[0], file.columns)
+    first = file.text.partition("\n")[0]
+    return not message_layout(first, file.columns) and bool(
+        first_header(first) or not _is_kakaotalk(file)
+    )
 
 
 def _is_telegram(file: Opening) -> bool:
@@ -79,8 +82,9 @@ def _is_discord(file: Opening) -> bool:
 
 def _is_line(file: Opening) -> bool:
     day = r"[^\d\s]{0,12},?\s?\d{1,4}\D\s?\d\d?\D\s?\d{1,4}[^\d\r\n,;:]{0,16}"
-    record = r"[\r\n]+\D{0,3}\d\d?[:.]\d\d\s?[APMapm]{0,2}\s"
-    return file.starts(rf"\[LINE\]|(?:[^\r\n]*[\r\n]+){{0,5}}?{day}{record}")
+    clock = r"[\r\n]+\D{0,3}\d\d?[:.]\d\d\s?[APMapm]{0,2}"
+    tabs = rf"(?:[^\r\n]*[\r\n]+){{0,5}}?{day}{clock}\t"
+    return file.starts(rf"\[LINE\]|{tabs}|\d{{4}}\.\d\d\.\d\d\s[^\d\s]+\s*?{clock}\s")
 
 
 def _is_kakaotalk(file: Opening) -> bool:

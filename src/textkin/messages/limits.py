@@ -1,7 +1,7 @@
 """The sizes past which an input is refused. Each is well above real use."""
 
 MESSAGE_CHARACTERS = 1_000_000
-LINE_CHARACTERS = 16_000_000
+LINE_BYTES = 16_000_000
 """A line of text, or an XML tag without its attachment."""
 
 HELD_BYTES = 2 * 10**9

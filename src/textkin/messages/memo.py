@@ -17,6 +17,11 @@ class Memo:
             self.known[key] = self._function(key)
         return self.known[key]
 
+    def runs(self, keys: Sequence[Any]) -> Sequence[Any]:
+        """Return the result for each key, where new keys keep coming and each lasts a while."""
+        self.column(keys[::-8])
+        return self.column(keys)
+
     def column(self, keys: Sequence[Any]) -> Sequence[Any]:
         """Return the result for each key."""
         if len(keys) < 2:

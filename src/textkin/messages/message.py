@@ -1,6 +1,6 @@
 """The record that every reader produces."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from itertools import repeat
 from operator import attrgetter
@@ -27,9 +27,9 @@ UNNAMED_OWNER = "Me"
 """The sender of the owner's messages, in an export that does not name its owner."""
 
 
-def from_columns(*columns: Iterable[Any]) -> list[Message]:
+def from_columns(*columns: Iterable[Any]) -> Iterator[Message]:
     """Build messages from one iterable for each field, with no Python call for each row."""
-    return list(map(tuple.__new__, repeat(Message), zip(*columns, strict=False)))
+    return map(tuple.__new__, repeat(Message), zip(*columns, strict=False))
 
 
 def in_time_order(messages: Iterable[Message]) -> list[Message]:

@@ -21,7 +21,9 @@ class Opening:
 
     @cached_property
     def text(self) -> str:
-        """The first bytes as text, from the first that is no space."""
+        """The first bytes as text, without leading spaces. A container of texts has none."""
+        if self.head.startswith((*ZIP_STARTS, b"%PDF-", b"{\\rtf")):
+            return ""
         return self.head.decode("utf-8-sig", "replace").lstrip()
 
     def starts(self, pattern: str) -> bool:

@@ -4,6 +4,7 @@ import gzip
 import io
 import re
 import zlib
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -137,30 +138,38 @@ class Source:
             yield text.read(_BLOCK).removeprefix("\ufeff")
             yield from iter(lambda: text.read(_BLOCK), "")
 
-    def blocks(self, *, newline: str | None = None, held: bool = False) -> Iterator[str]:
-        """Yield the text in runs of whole lines; `newline` is as for `open`."""
+    def blocks(self, *, keep_ends: bool = False, held: bool = False) -> Iterator[str]:
+        """Yield the text in runs of whole lines, which all end in LF unless `keep_ends`."""
         with self.open(held=held) as stream:
-            # The utf-8-sig decoder is Python code, and passes a file of one or two bad bytes.
-            text = io.TextIOWrapper(stream, encoding="utf-8", newline=newline)
-            block = text.read(_BLOCK).removeprefix("\ufeff")
-            while block:
-                rest = text.readline(limits.LINE_CHARACTERS)
-                if len(rest) == limits.LINE_CHARACTERS:
-                    raise self.refusal(
-                        f"has a line past the limit of {limits.LINE_CHARACTERS:,} characters",
-                        "remove that line",
-                    )
-                yield block + rest
-                block = text.read(_BLOCK)
+            waiting = [stream.read(len(BOM_UTF8)).removeprefix(BOM_UTF8)]
+            while waiting:
+                data = stream.read(_BLOCK)
+                # A last CR may be half of a CRLF.
+                cut = (data.rfind(b"\n") + 1) or data.rfind(b"\r", 0, -1) + 1
+                if data and not cut:
+                    waiting.append(data)
+                    self._check_line(len(waiting) * _BLOCK)
+                    continue
+                lines = b"".join([*waiting, data[:cut]])
+                waiting = [data[cut:]] if data else []
+                if not keep_ends and b"\r" in lines:
+                    lines = lines.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+                if lines:
+                    yield lines.decode()
 
-    def transcript(self, *, newline: str | None = None) -> Iterator[str]:
+    def _check_line(self, size: int) -> None:
+        if size > limits.LINE_BYTES:
+            cause = f"has a line longer than the limit of {limits.LINE_BYTES // 10**6} MB"
+            raise self.refusal(cause, "remove that line")
+
+    def transcript(self, *, keep_ends: bool = False) -> Iterator[str]:
         """Yield `blocks` of a chat, less a space that copying has left on every line."""
         lines = re.findall(r"[^\r\n]+(?=[\r\n])", self.opening()[:4000])
         padded = len(lines) > 1 and all(line.endswith(" ") for line in lines)
-        for block in self.blocks(newline=newline, held=True):
+        for block in self.blocks(keep_ends=keep_ends, held=True):
             yield re.sub(r" (?=[\r\n]|\Z)", "", block) if padded else block
 
     def lines(self, *, chat: bool = False) -> Iterator[str]:
         """Yield each line with its own ending, as the csv module wants them."""
-        for block in self.transcript(newline="") if chat else self.blocks(newline=""):
+        for block in (self.transcript if chat else self.blocks)(keep_ends=True):
             yield from io.StringIO(block, newline="")

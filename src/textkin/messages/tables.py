@@ -115,7 +115,7 @@ class Layout:
 
     def numbered_rows(self, source: Source) -> Iterator[tuple[int, list[str]]]:
         """Yield the last line of each row under the header, and its cells, which may be too few."""
-        csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_CHARACTERS))
+        csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_BYTES))
         last = ""
         lines = (last := text for text in source.lines())
         reader = csv.reader(

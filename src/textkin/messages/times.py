@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterable
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
+from operator import itemgetter
 from typing import Literal, NamedTuple
 
 from textkin.messages.months import month_in
@@ -12,6 +13,7 @@ DateOrder = Literal["dmy", "mdy", "ymd"]
 DateFields = tuple[str, str, str]
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_FIELDS = {"dmy": itemgetter(2, 1, 0), "mdy": itemgetter(2, 0, 1), "ymd": itemgetter(0, 1, 2)}
 _ERAS = {"H": 1988, "R": 2018}
 _BUDDHIST_YEARS = range(2500, 2700)
 _PERSIAN_YEARS = range(1370, 1470)
@@ -109,11 +111,11 @@ def _from_persian(year: int, month: int, day: int) -> datetime | None:
 
 def midnight(fields: DateFields, order: DateOrder) -> datetime | None:
     """Return the start of the day, or None if the fields are no date in that order."""
-    year, month, day = (fields[order.index(letter)] for letter in "ymd")
+    year, month, day = _FIELDS[order](fields)
     try:
-        if _year(year) in _PERSIAN_YEARS:
-            return _from_persian(int(year), int(month), int(day))
-        return datetime(_year(year), int(month), int(day))
+        if (number := _year(year)) in _PERSIAN_YEARS:
+            return _from_persian(number, int(month), int(day))
+        return datetime(number, int(month), int(day))
     except (ValueError, OverflowError):
         return None
 

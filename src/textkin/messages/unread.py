@@ -79,13 +79,13 @@ _ENCRYPTED = {
 
 def why_unread(opening: Opening) -> Unread:
     """Say what a file is that fits no format."""
-    if not opening.text:
-        return EMPTY
     for start, why in _FIRST_BYTES.items():
         if re.match(start, opening.head, re.DOTALL):
             return why
     if opening.head.startswith(ZIP_STARTS):
         return _WORD if opening.is_office("word") else ZIP
+    if not opening.text:
+        return EMPTY
     if opening.is_binary:
         for name, (what, remedy) in _ENCRYPTED.items():
             if re.fullmatch(name, opening.name):

@@ -38,7 +38,7 @@ def well_formed(stream: IO[bytes]) -> Iterator[bytes]:
                 yield _mended(b"".join(pieces))
                 pieces.clear()
         cut = max(buffer.rfind(b"<"), start)
-        if len(buffer) - cut > limits.LINE_CHARACTERS:
+        if len(buffer) - cut > limits.LINE_BYTES:
             cut = len(buffer)  # The parser refuses a tag this long.
         held = buffer[cut:]
         yield _mended(b"".join([*pieces, buffer[start:cut]]))

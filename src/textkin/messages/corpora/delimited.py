@@ -63,6 +63,7 @@ def _whole_rows(source: Source, layout: Layout, context: Context) -> Iterator[li
             whole = spaces_are_usual or not row[1].startswith(" ")
             if not whole and (not known or row[sender] in known or row[sender] in doubts):
                 whole = spaces_are_usual = True
+                known.update(doubts)
         else:
             whole = len(row) > max(sender, text) and not take_apart(row[text])
             row = row + [""] * (width - len(row))

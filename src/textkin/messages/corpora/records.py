@@ -154,7 +154,7 @@ class Table:
         if not self._rows and "time" not in self.columns | dict(self._context.columns):
             self._find_dates(cells, senders)
         owns = map(self._own, cells(self.columns["own"])) if "own" in self.columns else repeat(None)
-        messages = from_columns(
+        rows = from_columns(
             senders,
             texts,
             self._times(cells, senders) if "time" in self.columns else repeat(None),
@@ -163,9 +163,8 @@ class Table:
             self._names(cells, "address") or repeat(None),
         )
         self._rows += len(texts)
-        if not all(senders):
-            messages = list(compress(messages, senders))
-            self._context.leave_out(summary.NO_SENDER, len(texts) - len(messages))
+        messages = list(compress(rows, senders))
+        self._context.leave_out(summary.NO_SENDER, len(texts) - len(messages))
         return messages
 
     def _senders(self, cells: Cells) -> list[str | None]:

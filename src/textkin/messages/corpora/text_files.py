@@ -16,6 +16,5 @@ def read(source: Source, context: Context) -> Iterator[list[Message]]:
     # A Mac stores the accents in a file's name apart from their letters.
     sender = normalize("NFC", source.stem).encode(errors="replace").decode()
     for block in source.blocks():
-        yield from_columns(
-            repeat(sender), filter(str.strip, block.split("\n")), *[repeat(None)] * 4
-        )
+        texts = filter(str.strip, block.split("\n"))
+        yield list(from_columns(repeat(sender), texts, *[repeat(None)] * 4))

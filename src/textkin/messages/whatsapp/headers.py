@@ -33,17 +33,13 @@ _SHAPES = [
     rf"(?P<opener>\[?)(?P<lead>{_WORDS}{{0,8}}?){_CLOCK}{_JOINT}{_DATE}(?P<closer>\] | [-–] )",
     rf"(?P<opener>){_DATE}{_JOINT}{_CLOCK}(?P<period>.?[APap]\.?.?[Mm]\.?|)(?P<closer>: )",
 ]
+HEADER_MARKS = f"{MARKS}\ufeff"
+_MARK, _NO_MARK = f"[{HEADER_MARKS}]?+", f"(?![{MARKS}])"
 _LEADING_LINES = 5
 _WEB_HEADER = r"\[\d\d?/\d\d?/\d\d, \d\d?:\d\d:\d\d [AP]M\] "
 _IRC_LINE = (
     r"(?m)^[^<\n]{0,25}\d[:.]\d\d[^\w<\n]{1,4}(?:[AP]M\W+)?(?:<[ @+%~&]?[^\s<>]+>\s|\*+ |-!- )"
 )
-# The sender, and the first line of the body unless it ends as the app's own words can. The rest
-# of the record is left between the matches, so only a record with a rest needs a close look.
-_PLAIN = {
-    "\n": r"(?:([^:\n]*+): (.*+)(?<![>):\s])|)",
-    "\r\n": r"(?:([^:\n]*+): ([^\r\n]*+)(?<![>):\s])|)",
-}
 
 
 @dataclass(frozen=True)
@@ -51,11 +47,16 @@ class Shape:
     """One file's header, and the kind of device that wrote it.
 
     `splitter` matches a line end and a header. Its groups are the date and the clock in the file's
-    order, and then those of `_PLAIN`. A clock with seconds has a second group, from the seconds on.
-    The first group includes the mark that precedes an iPhone's media records.
+    order, and then the sender and the body. A clock with seconds has a second group, from the
+    seconds on. The first group includes the mark that precedes an iPhone's media records.
+
+    The body is taken up to a line end, and only if it does not start or end as the app's words can.
+    The rest of a record is left between the matches, so a record with no rest needs no close look.
     """
 
     splitter: re.Pattern[str]
+    unmarked_splitter: re.Pattern[str]
+    """The same and a little faster, for a text with no marks in it."""
     line_end: str
     date_group: int
     device: Literal["android", "iphone", "web"]
@@ -119,7 +120,8 @@ def shape_of(opening: str) -> Shape:
     _, colon, *seconds = re.split(r"\d+", part["clock"])[:-1]
     clock = f"{digit}{{1,2}}+{re.escape(colon)}{digit * 2}"
     clock += "".join(f")({re.escape(separator)}{digit * 2}" for separator in seconds)
-    opener = f"[{MARKS}\ufeff]?+" + (rf"\[[{MARKS}]?+" if part["opener"] else "")
+    opener = _MARK + (r"\[" if part["opener"] else "")
+    opener += f"[{MARKS}]?+" if re.search(rf"\[[{MARKS}]", opening) else ""
     joint = _words(part["joint"], 16)
     if "lead" in part:
         stamp = f"({opener}{_words(part['lead'], 8)}{clock}{joint})({date})"
@@ -130,9 +132,14 @@ def shape_of(opening: str) -> Shape:
     crlf = opening.count("\r\n")
     strict = part["opener"] and not web and crlf and opening.count("\n[") <= 50 * crlf
     end = "\r\n" if strict else "\n"
-    splitter = re.compile(end + stamp + _literal(part["closer"].replace("-", "–")) + _PLAIN[end])
+    closer = _literal(part["closer"][:-1].replace("-", "–"))
+    # A class of one character is the fastest. The next header's clock ends a name that runs on.
+    name, line = "[^:]" if colon == ":" else r"[^:\n]", "[^\r]" if strict else "."
+    plain = rf"(?: ({name}*+): {_NO_MARK}({line}*+)(?<![>):\s])|(?=[{SPACES}]))"
+    pattern = end + stamp + closer + plain
+    splitters = re.compile(pattern), re.compile(pattern.replace(_MARK, "").replace(_NO_MARK, ""))
     android = part["closer"].strip() in ("-", "–")
     device: Literal["android", "iphone", "web"] = (
         "web" if web else "android" if android else "iphone"
     )
-    return Shape(splitter, end, 1 + len(seconds) if "lead" in part else 0, device)
+    return Shape(*splitters, end, 1 + len(seconds) if "lead" in part else 0, device)

@@ -24,24 +24,22 @@ class Senders:
         self._nameless = Names()
         self._people: set[str] = set()
         self.names = Memo(self._name)
-        self.certain = Memo(self._certain)
-        """The same, but None where the record needs a close look."""
+        self.uncertain: set[str] = set()
+        """The spellings whose records need a close look: a bot's, or the start of a quotation."""
 
-    def _name(self, raw: str) -> str:
-        name = raw.translate(_SPELLING).strip(f" \t{_ZERO_WIDTH}")
-        return name or self._nameless(raw, _NAMELESS)
-
-    def _certain(self, raw: str | None) -> str | None:
-        if raw is None or _OPENER.search(_QUOTED.sub("", raw[:1000])):
+    def _name(self, raw: str | None) -> str | None:
+        if raw is None:
             return None
-        name: str = self.names[raw]
-        return None if name in wording.BOTS else name
+        name = raw.translate(_SPELLING).strip(f" \t{_ZERO_WIDTH}")
+        if name in wording.BOTS or "\n" in raw or _OPENER.search(_QUOTED.sub("", raw[:1000])):
+            self.uncertain.add(raw)
+        return name or self._nameless(raw, _NAMELESS)
 
     def sender(self, raw: str, body: str) -> str | None:
         """Return the name, or None where the colon is inside a quotation that the body closes."""
-        if not self.certain[raw] and raw not in self._people:
-            if self.names[raw] not in wording.BOTS and len(_QUOTE.findall(body)) % 2:
+        name: str = self.names[raw]
+        if raw in self.uncertain and name not in wording.BOTS:
+            if len(_QUOTE.findall(body)) % 2 and raw not in self._people:
                 return None
             self._people.add(raw)
-        name: str = self.names[raw]
         return name

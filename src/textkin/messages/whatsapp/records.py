@@ -7,7 +7,7 @@ the processor's cache. Only a body that might not be typed is looked at closely.
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import compress, count, repeat
+from itertools import compress, repeat
 from operator import contains, gt
 from typing import Any
 
@@ -18,7 +18,7 @@ from textkin.messages.source import Source
 from textkin.messages.summary import Summary
 from textkin.messages.times import DateOrder
 from textkin.messages.whatsapp import bodies, web, wording
-from textkin.messages.whatsapp.headers import MARKS, SPACES, first_header, shape_of
+from textkin.messages.whatsapp.headers import HEADER_MARKS, MARKS, SPACES, first_header, shape_of
 from textkin.messages.whatsapp.names import Senders
 from textkin.messages.whatsapp.stamps import Stamps
 
@@ -27,8 +27,10 @@ _SENDER = re.compile(f"([^\n]*?):[{SPACES}]")
 _CUT_HEADER = re.compile(
     rf"\r?\n[{MARKS}]?(\[\d[^\]\n]{{0,30}}|\d+[-/.]\d+[-/.]\d+,? [\d:. ]{{0,9}})$"
 )
-_RARE_SIGNS = (*MARKS, "\u2068", "\u202a", "//maps.google.com/", "//foursquare.com/")
-_SIGN_IN_REST = re.compile(f"[:\r{MARKS}\u2068\u202a]")
+_RARE_SIGNS, _PLACES = (*MARKS, "@"), ("//maps.google.com/", "//foursquare.com/")
+_PLACEHOLDERS = frozenset(wording.PLACEHOLDERS) - {""}
+# Further lines of a body, with nothing in them that the app could have added.
+_PLAIN_LINES = re.compile(rf"[^:\r@{MARKS}]*+(?<![>)\s])")
 _STRIPPED_STARTS = {start[:3] for start in wording.NOTICE_STARTS + wording.CALL_STARTS}
 _STRIPPED_ENDS = {phrase[-4:] for phrase in wording.IPHONE_MEDIA}
 _BLOCKS_TO_WAIT = 256
@@ -90,7 +92,7 @@ class _Parser:
         self.marked = self.mixed_line_ends = False
         self.stamps = Stamps("mdy" if self.shape.device == "web" else given)
         self.senders = Senders()
-        self.verdicts: dict[tuple[str, bool], str] = {}
+        self.verdicts: dict[str, str] = {}
         self.timeless = self.pasted = 0
 
     def read(self, order: DateOrder | None) -> DateOrder:
@@ -122,8 +124,10 @@ class _Parser:
         end, width = self.shape.line_end, self.shape.splitter.groups + 1
         last: list[Any] = []
         ending = end
-        for block in self.chat.source.transcript(newline="" if end == "\r\n" else None):
-            parts = self.shape.splitter.split(ending + block)
+        for block in self.chat.source.transcript(keep_ends=end != "\n"):
+            marks = any(map(contains, repeat(block), HEADER_MARKS))
+            splitter = self.shape.splitter if marks else self.shape.unmarked_splitter
+            parts = splitter.split(ending + block)
             ending = end if parts[-1].endswith(end) else ""
             parts[-1] = parts[-1].removesuffix(ending)
             if last:
@@ -150,52 +154,59 @@ class _Parser:
                 sign in block
                 for sign in (" \u200e", "\xa0\u200e", "<\u200e", f": {self.marks[-1]}")
             )
-        senders = columns[-2] = list(self.senders.certain.column(raw))
-        doubtful = self._doubtful(block, senders, texts)
-        for place in compress(count(), rests):
-            rest = rests[place]
-            if place not in doubtful and _is_plain(rest):
-                texts[place] += rest
+        senders = columns[-2] = list(self.senders.names.column(raw))
+        left_out, verdicts, judged = self.chat.summary.left_out, self.verdicts, set()
+
+        def judge(place: int, record: str) -> None:
+            judged.add(place)
+            senders[place], (texts[place], kind) = self._judge(record, stamps[place][0] in MARKS)
+            if not texts[place].strip():
+                senders[place] = None
+                left_out[kind] += 1
+                if len(verdicts) < _VERDICTS_KEPT and len(record) < 200:
+                    verdicts[f" {record}"] = kind
+
+        for place in compress(range(len(rests)), rests):
+            rest, text = rests[place], texts[place]
+            if text and _PLAIN_LINES.fullmatch(rest):
+                texts[place] = text + rest
+            elif text:
+                judge(place, f"{raw[place]}: {text}{rest}")
+            elif kind := verdicts.get(rest):
+                senders[place], texts[place] = None, ""
+                left_out[kind] += 1
             else:
-                doubtful.add(place)
-        left_out = self.chat.summary.left_out
-        for place in doubtful:
-            record = f"{raw[place]}: {texts[place]}{rests[place]}" if texts[place] else rests[place]
-            key = record, stamps[place][0] in MARKS
-            if not (kind := self.verdicts.get(key)):
-                senders[place], (texts[place], kind) = self._judge(*key)
-                if texts[place].strip():
-                    continue
-                if len(self.verdicts) < _VERDICTS_KEPT:
-                    self.verdicts[key] = kind
-            senders[place] = None
-            left_out[kind] += 1
+                judge(place, rest[1:])
+        for place in self._doubtful(raw, texts) - judged:
+            if texts[place]:
+                judge(place, f"{raw[place]}: {texts[place]}")
         # Only the first record can be longer than its block.
         long = texts if len(block) > limits.MESSAGE_CHARACTERS else texts[:1]
         if max(map(len, long), default=0) > limits.MESSAGE_CHARACTERS:
             raise self.context.too_long(self.chat.source.path)
 
-    def _doubtful(self, block: str, senders: list[str | None], texts: list[Any]) -> set[int]:
-        """Return the places of the records that a rule could apply to: a quick, wide net."""
-        if not texts:
-            return set()
-        # The first began in an earlier block.
-        places = {0, *_places(senders, None)}
-        for place in places:
-            texts[place] = texts[place] or ""
+    def _doubtful(self, raw: list[str | None], texts: list[str]) -> set[int]:
+        """Return the places of the other records that a rule could apply to: a quick, wide net."""
+        everywhere = range(len(texts))
         if self.shape.device == "web":
-            return set(range(len(texts)))
-        for sign in _RARE_SIGNS:
-            if sign in block:
-                places.update(compress(count(), map(contains, texts, repeat(sign))))
+            return set(everywhere)
+        places: set[int] = set()
+        if self.senders.uncertain:
+            places.update(compress(everywhere, map(self.senders.uncertain.__contains__, raw)))
+        joined = "".join(texts)
+        signs = _RARE_SIGNS + _PLACES * ("/" in joined)
+        if self.shape.line_end != "\n":
+            signs += ("[" if self.marked else "\n",)
+        for sign in signs:
+            if sign in joined:
+                places.update(compress(everywhere, map(contains, texts, repeat(sign))))
         if self.marked:
             return places
-        for text in wording.PLACEHOLDERS.keys() & texts:
-            places.update(_places(texts, text) if text else ())
+        if not _PLACEHOLDERS.isdisjoint(texts):
+            places.update(compress(everywhere, map(_PLACEHOLDERS.__contains__, texts)))
         if self.shape.device == "iphone":
-            starts = _STRIPPED_STARTS | {
-                f"{name}  "[:3] for name in self.senders.names.known.values()
-            }
+            names = self.senders.names.known.values()
+            starts = _STRIPPED_STARTS | {f"{name}  "[:3] for name in names}
             places.update(
                 [i for i, t in enumerate(texts) if t[:3] in starts or t[-4:] in _STRIPPED_ENDS]
             )
@@ -246,18 +257,3 @@ class _Parser:
             self.timeless += list(compress(times, senders)).count(None)
         rows = from_columns(senders, texts, times, repeat(self.chat.name), *[repeat(None)] * 2)
         self.chat.messages += compress(rows, senders)
-
-
-def _is_plain(rest: str) -> bool:
-    """Tell that the further lines of a body hold nothing that the app could have added."""
-    return rest[-1] not in ">)" and not rest[-1].isspace() and not _SIGN_IN_REST.search(rest)
-
-
-def _places(values: list[Any], value: Any) -> Iterator[int]:
-    """Yield each place of a value. For a rare one this beats a test of every item in Python."""
-    place = -1
-    try:
-        while True:
-            yield (place := values.index(value, place + 1))
-    except ValueError:
-        return

@@ -72,7 +72,7 @@ class Stamps:
         self, order: times.DateOrder, dates: list[str], clocks: list[str], tails: list[str] | None
     ) -> list[datetime | None]:
         """Return each time, or None where it is impossible or in unknown words."""
-        parts = [self._days[order].column(dates)]
+        parts = [self._days[order].runs(dates)]
         if tails is None:
             parts.append(self._periods[""].column(clocks))
         else:

@@ -136,9 +136,10 @@ def _program(name):
 def _chromium(stack, downloads, size, dark):
     options = webdriver.ChromeOptions()
     options.binary_location = _program("chromium")
-    for argument in ["--headless", "--no-sandbox", "--disable-dev-shm-usage", *QUIET_CHROMIUM]:
+    like_a_phone = ["--hide-scrollbars", f"--blink-settings=preferredColorScheme={int(not dark)}"]
+    headless = ["--headless", "--no-sandbox", "--disable-dev-shm-usage"]
+    for argument in [*headless, *like_a_phone, *QUIET_CHROMIUM]:
         options.add_argument(argument)
-    options.add_argument(f"--blink-settings=preferredColorScheme={0 if dark else 1}")
     options.add_experimental_option("prefs", {"download.default_directory": str(downloads)})
     driver = webdriver.Chrome(options, webdriver.ChromeService(_program("chromedriver")))
     screen = {"width": size[0], "height": size[1], "deviceScaleFactor": 1, "mobile": False}

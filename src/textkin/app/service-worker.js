@@ -50,9 +50,9 @@ async function activate() {
   await clients.claim();
 }
 
-async function frontPage(request) {
+async function frontPage() {
   const late = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS));
-  const fresh = await Promise.race([fetch(request.url, { cache: "no-cache" }).catch(() => {}), late]);
+  const fresh = await Promise.race([fetch(scope, { cache: "no-cache" }).catch(() => {}), late]);
   if (fresh?.ok && !fresh.redirected) return fresh;
   return new Response(VERSION.markup, { headers: { "Content-Type": "text/html; charset=utf-8" } });
 }
@@ -87,5 +87,5 @@ addEventListener("fetch", (event) => {
   if (request.method === "POST" && address === `${scope}share`) event.respondWith(receive(request));
   else if (request.method !== "GET") return;
   else if (address.startsWith(ASSETS)) event.respondWith(asset(address));
-  else if ([scope, `${scope}index.html`].includes(address)) event.respondWith(frontPage(request));
+  else if ([scope, `${scope}index.html`].includes(address)) event.respondWith(frontPage());
 });

@@ -12,7 +12,6 @@ from textkin.app.packs import compressed
 FOR_GOOD = "public, max-age=31536000, immutable"
 
 _HEADERS = {
-    "Cross-Origin-Embedder-Policy": "require-corp",
     "Cross-Origin-Opener-Policy": "same-origin",
     "Cross-Origin-Resource-Policy": "same-origin",
     "Vary": "Accept-Encoding",
@@ -66,9 +65,9 @@ def _respond(request: Request, name: str) -> Response:
     path = PurePosixPath(name)
     gzipped = path.suffix in _TEXT_TYPES and takes_gzip(request)
     content, tag = _prepared(name, gzipped)
-    # A worker obeys its own script's policy. Those of a match hold no message, and reach any relay.
+    # A worker obeys its own script's policy. The courier holds no message, and reaches any relay.
     policy = f"{_site().policy}; frame-ancestors 'self'"
-    if path.parent.name == "match":
+    if path.name == "courier.js":
         policy = policy.replace("connect-src 'self'", "connect-src *")
     caching = FOR_GOOD if name.startswith("assets/") else "no-cache"
     headers = {"Content-Security-Policy": policy, "Cache-Control": caching, "ETag": f'W/"{tag}"'}

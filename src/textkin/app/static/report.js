@@ -15,7 +15,7 @@ let explored = false;
 
 const request = (method, complete, onProgress) => callOnChat(`report.${method}`, { complete }, { needs: NEEDS.report, onProgress });
 
-/** Return the anonymous page and the pictures' words, which are made once for each stage. */
+/** Return the anonymous page, the JSON and the pictures' words, which are made once for each stage. */
 function extras(report) {
   report.extras ??= request("extras", report.complete);
   report.extras.catch(() => (report.extras = null));
@@ -116,3 +116,4 @@ $("report-share").onclick = action(() => withExtras(({ cards }) => openPicture(c
 $("report-save").onclick = () => ask("save-dialog");
 $("save-named").onclick = () => savePage(made.page, "textkin report.html");
 $("save-anonymous").onclick = action(() => withExtras(({ anonymous }) => savePage(anonymous, "textkin anonymous report.html")));
+$("save-numbers").onclick = action(() => withExtras(({ summary }) => save(new File([summary], "textkin report.json"))));

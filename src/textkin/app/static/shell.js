@@ -144,6 +144,7 @@ export function save(file) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
+history.scrollRestoration = "manual";
 history.replaceState({ ...history.state, screen: "home" }, "");
 addEventListener("popstate", ({ state }) => {
   // An entry with no state is a new hash, which is an invitation.

@@ -12,7 +12,7 @@ class NotDownloaded extends Error {}
 
 const download = fetch.bind(self);
 const packs = new Map();
-let started;
+export let started;
 let queue = Promise.resolve();
 
 function notDownloaded() {

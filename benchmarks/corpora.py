@@ -1,24 +1,28 @@
-"""The four accuracy tasks: party on tweets, and halves on chat."""
+"""The corpora of the accuracy tasks: party on tweets, and halves on chat."""
 
+from collections import defaultdict
 from functools import cache
-
-import numpy as np
 
 import textkin
 from benchmarks.harness import CORPORA, DATA
-from textkin.affinity.evaluation import neighbour_vote, own_half_first, split_halves
-from textkin.affinity.methods import describe
-from textkin.messages import read_labels
-from textkin.words.counting import count
+from textkin.messages import in_time_order, read_labels
 
-PARTY = ("senate", "house")
-HALVES = ("nus", "gitter")
-TASKS = [*(f"{name} party" for name in PARTY), *(f"{name} halves" for name in HALVES)]
+PARTY = ("senate", "house", "bundestag")
+HALVES = ("gitter", "nus")
 
 
 @cache
 def messages(name):
-    return textkin.read(CORPORA[name])
+    return textkin.read(CORPORA.get(name, DATA / name / "messages.jsonl.gz"))
+
+
+@cache
+def histories(name):
+    """Return each sender's distinct texts, oldest first."""
+    texts = defaultdict(dict)
+    for message in in_time_order(messages(name)):
+        texts[message.sender][message.text] = None
+    return {sender: list(own) for sender, own in texts.items()}
 
 
 @cache
@@ -28,18 +32,9 @@ def labels(name, column):
 
 
 @cache
-def counted(name):
-    """Return the counts to fit on, and those of the later halves if the task has any."""
-    if name in PARTY:
-        return count(messages(name)), None
-    return tuple(map(count, split_halves(messages(name))))
+def background_without(name):
+    """Return a style background made from the other chat corpus alone."""
+    from textkin.style.background import Background
 
-
-def wmd_accuracy(name, model, known, later=None):
-    """Score one task with wmd alone."""
-    described = describe("wmd", model, known)
-    if later:
-        return own_half_first(describe("wmd", model, later).similarities(described))
-    parties = labels(name, "party")
-    votes = neighbour_vote(described.similarities(), [parties[s] for s in known.senders])
-    return np.mean(list(votes.values()))
+    (other,) = set(HALVES) - {name}
+    return Background.fit(histories(other))

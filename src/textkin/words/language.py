@@ -189,7 +189,7 @@ def languages_of(bag: Mapping[str, int]) -> dict[str, float]:
 
 
 def common_words(bag: Mapping[str, int], language: str) -> set[str]:
-    """Return those of a bag's words that are among the commonest of a language, and so say little."""
+    """Return those of a bag's words that are among a language's commonest, and so say little."""
     return {word for word in bag if dict(_weights(word)).get(language, 0) > _UNSEEN - _EVERYDAY}
 
 

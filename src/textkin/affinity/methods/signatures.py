@@ -9,6 +9,7 @@ import numpy as np
 
 from textkin.affinity.corpus import Corpus
 from textkin.affinity.methods.described import Described, Link, heaviest
+from textkin.affinity.model import Model
 from textkin.affinity.presets import Chooser
 from textkin.affinity.rates import MIN_WORDS
 from textkin.affinity.scale import UNRELATED, to_scores
@@ -23,22 +24,20 @@ from textkin.words.sparse import Sparse
 # textkin's own vectors, all but the same word are only of one kind or stem.
 _CHANCE_COSINE, _SAME_COSINE = 0.45, 0.9
 # How fast the distance falls with the weight on a shared word, and with a word's cosine to the
-# other signature's centre.
-_SAME_WORD, _NEAR_WORD = 0.7, 1.0
+# other signature's centre. Fitted to exact solves, with which the shifts correlate 0.9.
+_SAME_WORD, _NEAR_WORD = 0.9, 1.25
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Signatures(Described):
-    """`chosen` holds each sender's weights, heaviest first, by the columns of `counts` and then
-    the sides of themes.
+    """Each sender's `chosen` weights, by position in `names`: the counted words, then the themes.
 
-    `vectors` has a row for each of those columns, and `rows` says where `counts` has each sender.
+    `rows` says where `counts` has each sender.
     """
 
     chosen: Sparse
-    vectors: Array
-    digest: str
-    from_zero: bool
+    names: Sequence[str]
+    model: Model
     counts: Counts
     rows: Array
     choose: Chooser
@@ -64,11 +63,7 @@ class Signatures(Described):
         choose, rows = model.chooser(counts), np.arange(len(senders))
         names = [*counts.words, *model.themes.names]
         chosen = Sparse.from_rows([choose(*counts.matrix[row]) for row in rows], len(names))
-        used = np.unique(chosen.columns)
-        found = model.vectors([names[column] for column in used.tolist()])
-        vectors = np.zeros((chosen.width, found.shape[1]), np.float16)
-        vectors[used] = found
-        return cls(chosen, vectors, model.digest, model.from_zero, counts, rows, choose)
+        return cls(chosen, names, model, counts, rows, choose)
 
     def __len__(self) -> int:
         return len(self.chosen)
@@ -85,7 +80,7 @@ class Signatures(Described):
             far = distance_matrix(self._signatures, workers, progress=progress)
         else:
             far = distance_block(self._signatures, others._signatures, workers, progress=progress)
-        return to_scores(far, self.digest)
+        return to_scores(far, self.model.digest)
 
     def left_out(self, row: int, others: Self) -> Array:
         """Choose the words again without each block, and follow the score to first order.
@@ -99,9 +94,9 @@ class Signatures(Described):
         used = np.unique(again.columns)
         weights, theirs = again.dense(used), others.chosen.dense(used)
         shared = theirs / (theirs + weights.mean(axis=0))
-        near = weights @ _unit(self.vectors[used]) @ others._centres.T
+        near = weights @ _unit(self._vectors(used)) @ others._centres.T
         closer = _SAME_WORD * weights @ shared.T + _NEAR_WORD * near
-        return np.asarray(closer / (UNRELATED if self.from_zero else 2))
+        return np.asarray(closer / (UNRELATED if self.model.from_zero else 2))
 
     def links(self, first: int, second: int) -> Iterable[Link]:
         """Yield the flows of the transport plan between words that are nearer than by chance."""
@@ -109,7 +104,7 @@ class Signatures(Described):
         sources = self.chosen[first][0][plan.sources].tolist()
         targets = self.chosen[second][0][plan.targets].tolist()
         cosines, words = 1 - plan.costs, self.counts.words
-        least = _SAME_COSINE if self.from_zero else _CHANCE_COSINE
+        least = _SAME_COSINE if self.model.from_zero else _CHANCE_COSINE
         for at, share in heaviest(plan.masses * cosines):
             if cosines[at] > least and max(sources[at], targets[at]) < len(words):
                 yield Link(words[sources[at]], words[targets[at]], share)
@@ -130,12 +125,15 @@ class Signatures(Described):
             return 1
 
         share_out(search, range(len(rows)), thread_count(workers), lambda _: None)
-        found[:, :, 1] = to_scores(found[:, :, 1], self.digest)
+        found[:, :, 1] = to_scores(found[:, :, 1], self.model.digest)
         return found
+
+    def _vectors(self, columns: Array) -> Array:
+        return self.model.vectors([self.names[column] for column in columns.tolist()])
 
     def _signature(self, row: int) -> Signature:
         columns, weights = self.chosen[row]
-        return Signature(self.vectors[columns], weights, model=self.digest)
+        return Signature(self._vectors(columns), weights, model=self.model.digest)
 
     @cached_property
     def _signatures(self) -> list[Signature]:
@@ -143,10 +141,8 @@ class Signatures(Described):
 
     @cached_property
     def _centres(self) -> Array:
-        chosen = map(self.chosen.__getitem__, range(len(self)))
-        return np.array([weights @ _unit(self.vectors[columns]) for columns, weights in chosen])
+        return np.array([one.weights @ one.vectors for one in self._signatures])
 
 
 def _unit(vectors: Array) -> Array:
-    wide = vectors.astype(np.float64)
-    return np.asarray(wide / np.maximum(np.linalg.norm(wide, axis=1, keepdims=True), 1e-9))
+    return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))

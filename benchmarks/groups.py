@@ -1,0 +1,96 @@
+"""Six people with uneven histories: are the scores stable, and is what they call clear so?"""
+
+import sys
+from collections import defaultdict
+
+import numpy as np
+from scipy.stats import spearmanr
+
+from benchmarks.corpora import HALVES, background_without, histories
+from benchmarks.harness import table
+from textkin import Message, Network
+
+VOLUMES = np.array([240, 150, 100, 60, 40, 30])
+TRIALS = 100
+PAIRS = np.triu_indices(6, 1)
+TWINS = [(a, b) for a, b in zip(*PAIRS, strict=True) if VOLUMES[a] + VOLUMES[b] <= 270]
+
+ROWS = {
+    "twin": ("One person under two names is the top pair", "{:.0%}"),
+    "retest": ("Rank correlation with later messages", "{:.2f}"),
+    "busiest": ("The two busiest are the top pair (chance: 7%)", "{:.0%}"),
+    "volume": ("Rank correlation with volume", "{:+.2f}"),
+    "covered": ("Later score within both intervals' reach", "{:.0%}"),
+    "clear": ("Nearest person is clear", "{:.0%}"),
+    "holds": ("A clear one is nearest later too", "{:.0%}"),
+    "trusted": ("Ranking is trusted", "{:.0%}"),
+    "false clear": ("Shuffled: nearest person is clear", "{:.1%}"),
+    "false trust": ("Shuffled: ranking is trusted", "{:.0%}"),
+}
+
+
+def measure(people, trials, seed=0, **options):
+    """Return the mean of each of `ROWS` over groups drawn from each person's distinct texts."""
+    rng, found = np.random.default_rng(seed), defaultdict(list)
+    enough = [texts for texts in people if len(texts) >= 270]
+    prolific = [texts for texts in people if len(texts) >= VOLUMES.sum()]
+
+    def score(group):
+        messages = [Message(str(at), text) for at, texts in enumerate(group) for text in texts]
+        return Network.of(messages, workers=1, **options)
+
+    def nearest(network):
+        return [network.neighbours(sender, 1)[0] for sender in network.senders]
+
+    for _ in range(trials):
+        six = [enough[at] for at in rng.choice(len(enough), 6, replace=False)]
+        group = [texts[:n] for texts, n in zip(six, VOLUMES, strict=True)]
+        now = score(group)
+        later = score(t[n : n + m] for t, n, m in zip(six, VOLUMES, VOLUMES[::-1], strict=True))
+        a, b = TWINS[rng.integers(len(TWINS))]
+        group[b] = six[a][VOLUMES[a] :][: VOLUMES[b]]
+        twins = score(group)
+        one = prolific[rng.integers(len(prolific))][: VOLUMES.sum()]
+        dealt = np.split(rng.permutation(len(one)), np.cumsum(VOLUMES)[:-1])
+        shuffled = score([one[at] for at in hand] for hand in dealt)
+
+        found["false clear"] += [near.clear for near in nearest(shuffled)]
+        found["false trust"].append(shuffled.is_trusted)
+        if any(network.too_little for network in (now, later, twins)):
+            continue
+        scores, again = now.similarities[PAIRS], later.similarities[PAIRS]
+        found["twin"].append(twins.similarities[a, b] == twins.similarities[PAIRS].max())
+        found["retest"].append(spearmanr(scores, again)[0])
+        found["busiest"].append(scores.argmax() == 0)
+        found["volume"].append(spearmanr(scores, np.outer(VOLUMES, VOLUMES)[PAIRS])[0])
+        found["covered"] += list(
+            abs(scores - again) <= 1.96 * np.hypot(now.errors, later.errors)[PAIRS]
+        )
+        found["trusted"].append(now.is_trusted)
+        for sender, near in zip(now.senders, nearest(now), strict=True):
+            found["clear"].append(near.clear)
+            if near.clear:
+                found["holds"].append(later.nearest(sender, 1)[0][0] == near.sender)
+    return {name: np.mean(values) for name, values in found.items()}
+
+
+def main(methods):
+    columns = {
+        f"{method}, {name}": measure(
+            histories(name).values(),
+            TRIALS,
+            method=method,
+            background=background_without(name) if method == "style" else None,
+        )
+        for method in methods
+        for name in HALVES
+    }
+    rows = [
+        [title, *(form.format(found[key]) if key in found else "" for found in columns.values())]
+        for key, (title, form) in ROWS.items()
+    ]
+    table(["Six people", *columns], rows)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:] or ["style", "wmd"])

@@ -6,6 +6,7 @@ feature made of tokens can speak of a subject.
 
 import re
 from collections import defaultdict
+from itertools import chain
 from pathlib import Path
 
 from textkin.words.alphabet import DIGITS, LETTERS
@@ -24,11 +25,12 @@ SMALL_WORDS = _read_small_words()
 """For each language, its small words; the forms in one list count as the first."""
 
 START, END, MASK = "<start>", "<end>", "<word>"
-WORD_SHAPES = (
-    *("<lower>", "<Title>", "<UPPER>", "<miXed>", "<l>", "<U>"),
-    *("<caseless>", "<few>", "<some>", "<many>", "<a1>"),
-)
-"""By case, with one letter apart; runs of an unspaced script by length; letters with digits."""
+SCRIPTS = {
+    "cased": ("<lower>", "<Title>", "<UPPER>", "<miXed>", "<l>", "<U>"),
+    "caseless": ("<caseless>",),
+    "unspaced": ("<few>", "<some>", "<many>"),
+}
+"""The shapes of words: by case, with one letter apart, or by the length of an unspaced run."""
 
 # Faces of illness, and every picture of a thing, place, flag or faith, are only <picture>.
 FACES = (
@@ -47,7 +49,8 @@ _SIGNS = (
     "، ؟ । 「 」"
 )
 SHAPES = (
-    *(START, END, MASK, *WORD_SHAPES, "<1>", "<11>", "<link>", "<mention>", "<hashtag>"),
+    *(START, END, MASK, *chain(*SCRIPTS.values())),
+    *("<a1>", "<1>", "<11>", "<link>", "<mention>", "<hashtag>"),
     *("<line>", "<space>", "<stretch>", "<sign>", "<picture>", "<heart>", "<shortcode>"),
     *("<'>", "<’>", *_SIGNS.split(), *SMILEYS, *FACES),
 )

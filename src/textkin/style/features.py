@@ -1,20 +1,32 @@
 """Which content-free features each message has: short runs of shapes and of small words."""
 
+from array import array
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import chain
 
 import numpy as np
 
 from textkin.arrays import Array
 from textkin.numbering import Numbering
-from textkin.style.alphabet import END, MASK, NUMBERS, SHAPES, SMALL_WORDS, START, SYMBOLS, cut
+from textkin.style.alphabet import (
+    END,
+    MASK,
+    NUMBERS,
+    SCRIPTS,
+    SHAPES,
+    SMALL_WORDS,
+    START,
+    SYMBOLS,
+    cut,
+)
 
 LONGEST = 120
 """Space-separated pieces of a message that count: of a longer one, its first and last."""
 
 _LONGEST_PIECE = 400
+_START, _END = NUMBERS[START], NUMBERS[END]
 _BITS = 14
 _JOINED = 1 << (_BITS - 1)
 _LENGTHS = np.array([2, 3, 5, 8, 12, 18, 28, 45])
@@ -23,6 +35,7 @@ KINDS = ("shapes", "words", "cased", "length")
 _KIND = 4 * _BITS
 # A further language counts once its own small words are this share of all words.
 _LEAST_SHARE, _LEAST_VARIETY = 0.03, 6
+_LEAST_SMALL = 0.2  # Of the words of a text in a listed language, more than this are small.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -44,16 +57,35 @@ class Spelling:
         """The message of each token."""
         return np.repeat(np.arange(len(self.starts) - 1), np.diff(self.starts))
 
+    @cached_property
+    def shares(self) -> tuple[dict[str, float], dict[str, float]]:
+        """Return the share of the words in each of `SCRIPTS`, and in each of the languages.
+
+        The second sum to less than one where much of the text is in a language with no list.
+        """
+        shapes = np.bincount(self.shapes.astype(np.intp), minlength=len(SHAPES))
+        scripts = {
+            name: int(shapes[[NUMBERS[shape] for shape in own]].sum())
+            for name, own in SCRIPTS.items()
+        }
+        total = max(sum(scripts.values()), 1)
+        left = np.bincount(self.words.astype(np.intp), minlength=len(SYMBOLS))
+        lists = {language: np.unique(_small_words()[language][1]) for language in self.languages}
+        used = {}
+        for language in sorted(lists, key=lambda language: -left[lists[language]].sum()):
+            used[language] = int(left[lists[language]].sum())
+            left[lists[language]] = 0
+        small = max(sum(used.values()), _LEAST_SMALL * total)
+        return {s: n / total for s, n in scripts.items()}, {s: n / small for s, n in used.items()}
+
 
 def spell(texts: Iterable[str], languages: Iterable[str] | None = None) -> Spelling:
     """Cut texts into symbols; `languages` are by default those that the texts are in."""
     pieces: Numbering[str | int] = Numbering()
-    pieces.update({0: pieces[0], 1: pieces[1]})
     numbers = np.fromiter(map(pieces.__getitem__, chain.from_iterable(map(_split, texts))), np.intp)
-    marks = [[(NUMBERS[mark],) * 2] for mark in (START, END)]
-    cuts = [*marks, *(cut(str(piece)[:_LONGEST_PIECE]) for piece in list(pieces)[2:])]
-    table = np.fromiter(chain.from_iterable(chain.from_iterable(cuts)), np.int64).reshape(-1, 2)
-    sizes = np.fromiter(map(len, cuts), np.intp)
+    cuts = list(map(_packed, pieces))
+    table = np.frombuffer(b"".join(cuts), np.uint16).astype(np.int64).reshape(-1, 2)
+    sizes = np.fromiter(map(len, cuts), np.intp) // 4
     firsts, taken = np.cumsum(sizes) - sizes, sizes[numbers]
     within = np.arange(taken.sum()) - np.repeat(np.cumsum(taken) - taken, taken)
     shapes, words = table[np.repeat(firsts[numbers], taken) + within].T
@@ -64,15 +96,21 @@ def spell(texts: Iterable[str], languages: Iterable[str] | None = None) -> Spell
     for language in chosen:
         forms, firsts = _small_words()[language]
         seen[forms] = firsts
-    starts = np.append(np.flatnonzero(shapes == NUMBERS[START]), len(shapes))
+    starts = np.append(np.flatnonzero(shapes == _START), len(shapes))
     return Spelling(shapes, seen[words], within > 0, starts, chosen)
+
+
+@lru_cache(maxsize=1 << 17)
+def _packed(piece: str | int) -> bytes:
+    tokens = [(piece, piece)] if isinstance(piece, int) else cut(piece[:_LONGEST_PIECE])
+    return array("H", chain.from_iterable(tokens)).tobytes()
 
 
 def _split(text: str) -> list[str | int]:
     pieces = text.strip().split(" ")
     if len(pieces) > LONGEST:
         del pieces[LONGEST // 2 : -LONGEST // 2]
-    return [0, *pieces, 1]
+    return [_START, *pieces, _END]
 
 
 @cache
@@ -107,13 +145,14 @@ def _languages(counts: Array) -> tuple[str, ...]:
 def occurrences(spelling: Spelling) -> tuple[Array, Array]:
     """Return the message and the code of every occurrence of a feature."""
     owners, words = spelling.owners, spelling.words
-    shapes = spelling.shapes + _JOINED * spelling.joined
+    cases = np.where(spelling.shapes == NUMBERS["<caseless>"], NUMBERS["<lower>"], spelling.shapes)
+    shapes = cases + _JOINED * spelling.joined
     small = np.flatnonzero(words >= len(SHAPES))
     lengths = np.searchsorted(_LENGTHS, np.diff(spelling.starts) - 2, side="right")
     found = [
         *_runs(owners, shapes, 4, "shapes"),
         *_runs(owners, words, 2, "words"),
-        (owners[small], _code("cased", (spelling.shapes[small] + 1) << _BITS | words[small] + 1)),
+        (owners[small], _code("cased", (cases[small] + 1) << _BITS | words[small] + 1)),
         (np.arange(len(lengths)), _code("length", lengths)),
     ]
     return np.concatenate([part[0] for part in found]), np.concatenate([part[1] for part in found])
@@ -121,7 +160,7 @@ def occurrences(spelling: Spelling) -> tuple[Array, Array]:
 
 def _runs(owners: Array, symbols: Array, longest: int, kind: str) -> Iterable[tuple[Array, Array]]:
     codes = symbols + 1
-    kept = symbols > NUMBERS[END] if kind == "shapes" else symbols >= len(SHAPES)
+    kept = symbols > _END if kind == "shapes" else symbols >= len(SHAPES)
     yield owners[kept], _code(kind, codes[kept])
     for more in range(1, longest):
         codes = codes[:-1] << _BITS | symbols[more:] + 1

@@ -1,6 +1,6 @@
 """The affinity paper's score for two signatures, and the solver's calls that it rests on."""
 
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from textkin.wmd import (
     Plan,
@@ -32,8 +32,7 @@ def to_similarity(distance: _Distance, cost: Cost = "cosine") -> _Distance:
 
     That is 1 - d/2 (equation 4), or 1/(1 + d) under the costs that have no upper limit.
     """
-    similarity: _Distance = 1 - distance / 2 if cost == "cosine" else 1 / (1 + distance)
-    return similarity
+    return cast(_Distance, 1 - distance / 2 if cost == "cosine" else 1 / (1 + distance))
 
 
 def similarity(a: Signature, b: Signature) -> float:

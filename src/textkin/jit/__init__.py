@@ -4,6 +4,8 @@ Importing this does not import Numba; decorating a function does. So keep compil
 module of their own, import that only if `enabled`, and run NumPy otherwise.
 """
 
+# mypy: allow-untyped-calls
+
 import hashlib
 import inspect
 from collections import defaultdict
@@ -18,7 +20,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _SHORTCUTS_TESTED_TO = (0, 68)
 _PATIENCE = 1.0  # Seconds of uncompiled work, against about three of compiling.
 _LEAST_CHARGE = _PATIENCE / 50  # Many small jobs in a row are a loop that will go on.
-_OPTIONS = {"nogil": True, "error_model": "numpy"}
+_OPTIONS: Any = {"nogil": True, "error_model": "numpy"}
 
 _kernels: dict[Callable[..., Any], Callable[..., Any]] = {}  # What a call to each one runs.
 _spent: defaultdict[Any, float] = defaultdict(float)
@@ -82,8 +84,8 @@ def kernel(function: Function, *, instead_of: Callable[..., Any] | None = None) 
 
         define_fragment(name, function)
     else:
-        options = {**_OPTIONS, "_nrt": False}
-        overload(name, options, strict=False)(lambda *_: function)  # type: ignore[no-untyped-call]
+        options: Any = {**_OPTIONS, "_nrt": False}
+        overload(name, options, strict=False)(lambda *_: function)
     return function
 
 
@@ -99,8 +101,8 @@ def define(name: Any, like: Any, result: Any, lower: Any, *patterns: Any) -> Non
         return result(*arguments)
 
     vars(typer)["__signature__"] = like
-    type_callable(name)(lambda _: typer)  # type: ignore[no-untyped-call]
-    for pattern in patterns or [[types.VarArg(types.Any)]]:  # type: ignore[no-untyped-call]
+    type_callable(name)(lambda _: typer)
+    for pattern in patterns or [[types.VarArg(types.Any)]]:
         lower_builtin(name, *pattern)(lower)
 
 

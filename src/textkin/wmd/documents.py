@@ -90,8 +90,8 @@ class WmdSimilarity:
 
     def get_similarities(self, query: Tokens | Sequence[Tokens] | Array) -> Array:
         """Return every document's similarity to the query, whatever `num_best` is."""
-        found = 1 / (1 + self.distances(self._queries(query)))
-        return found[0] if len(found) == 1 else found
+        found: Array = 1 / (1 + self.distances(self._queries(query)))
+        return found.ravel() if len(found) == 1 else found
 
     def distances(self, queries: Iterable[Tokens], workers: int | None = None) -> Array:
         """Return `wmdistance` from each query to each document, on `workers` threads or every core.
@@ -113,7 +113,7 @@ class WmdSimilarity:
 
     def _queries(self, query: Any) -> Sequence[Tokens]:
         if isinstance(query, np.ndarray) and query.dtype.kind in "iu":
-            return [self.corpus[position] for position in query]
+            return [self.corpus[int(position)] for position in query]
         return query if len(query) and isinstance(query[0], list) else [query]
 
     def _best(self, tokens: Tokens, n: int) -> list[tuple[int, float]]:
@@ -139,7 +139,7 @@ def _table_of(vectors: Vectors) -> tuple[Array, Mapping[str, int]] | None:
     """Return the table of `KeyedVectors` and each word's row, if they can be used in place."""
     table, numbers = getattr(vectors, "vectors", None), getattr(vectors, "key_to_index", None)
     # fastText's have buckets, from which they make up vectors for words that are not listed.
-    if numbers is None or not isinstance(table, np.ndarray) or getattr(vectors, "bucket", 0):
+    if numbers is None or not isinstance(table, np.ndarray) or getattr(vectors, "bucket", None):
         return None
     if table.dtype != np.float32 or not table.flags.c_contiguous or len(numbers) > len(table):
         return None

@@ -207,6 +207,15 @@ def shared_space(space: Space | None, signature: object) -> Space:
     return own if space is None or space == own else space.shared_with(own)
 
 
+def is_signature_file(path: Path) -> bool:
+    """Say whether a file begins as a signature's does, whatever its name."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as stream:
+        head = stream.read(100)
+    return head.startswith(b"PK") and f'"textkin {FORMAT.kind}"'.encode() in head
+
+
 def check_coordinates(vectors: Array) -> None:
     """Refuse vectors between which Euclidean costs cannot be worked out."""
     if not np.abs(vectors).max(initial=0) <= MAX_COORDINATE:

@@ -212,5 +212,5 @@ def solve_words(
                 kept += 1
     columns = shifted(gathered, m * d), shifted(weights, m), kept - m
     _prepare_columns(columns, d, work)
-    value = _solve_vectors((gathered, weights, m), columns, d, np.int64(EUCLIDEAN), work)
+    value = _solve_vectors((gathered, weights, m), columns, d, int(EUCLIDEAN), work)
     return value * moved / (split * (count - split))

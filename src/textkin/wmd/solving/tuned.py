@@ -34,7 +34,7 @@ def solve_stack(costs: Array, supplies: Array, demands: Array, out: Array) -> Ar
     """Fill in the least costs as `plain.solve_stack` does. The stacks become read-only views."""
     work = workspace(*costs.shape[1:])
     for stack in costs, supplies, demands:
-        stack.setflags(False)  # Numba would compile again for each mix of flags.
+        stack.setflags(write=False)  # Numba would compile again for each mix of flags.
     if not entries.solve_stack(costs, supplies, demands, plain.MASS_SLACK, work, out):
         return plain.solve_stack(costs, supplies, demands, out)  # This says what is wrong.
     return work

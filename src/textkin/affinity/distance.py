@@ -1,7 +1,6 @@
 """The affinity paper's score for two signatures, and the solver's calls that it rests on."""
 
-from typing import Any, TypeVar, cast
-
+from textkin.affinity.scale import to_scores
 from textkin.wmd import (
     Plan,
     Signature,
@@ -24,17 +23,16 @@ __all__ = [
     "transport_plan",
 ]
 
-_Distance = TypeVar("_Distance", bound=Any)  # A float or an array.
 
-
-def to_similarity(distance: _Distance, cost: Cost = "cosine") -> _Distance:
+def to_similarity(distance: float, cost: Cost = "cosine", model: str | None = None) -> float:
     """Turn a Word Mover's Distance d into a score from 0 to 1.
 
-    That is 1 - d/2 (equation 4), or 1/(1 + d) under the costs that have no upper limit.
+    Under cosine cost that is on the scale of the model with this digest, or else 1 - d/2
+    (equation 4). Under the costs that have no upper limit it is 1/(1 + d).
     """
-    return cast(_Distance, 1 - distance / 2 if cost == "cosine" else 1 / (1 + distance))
+    return float(to_scores(distance, model)) if cost == "cosine" else 1 / (1 + distance)
 
 
 def similarity(a: Signature, b: Signature) -> float:
     """Return the score of two signatures, from 0 to 1."""
-    return to_similarity(distance(a, b), a.cost)
+    return to_similarity(distance(a, b), a.cost, a.model or b.model)

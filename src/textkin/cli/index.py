@@ -135,7 +135,10 @@ def nearest(
                 f"{who} and {path} were made with different models",
                 "give textkin sign and textkin index the same --model",
             ) from error
-    rows = [(saved.names[at] or f"#{at}", to_similarity(far), far) for at, far in found]
+    rows = [
+        (saved.names[at] or f"#{at}", to_similarity(far, saved.cost, saved.digest), far)
+        for at, far in found
+    ]
     if as_json:
         fields = ("sender", "similarity", "distance")
         print_json({"who": who, "nearest": [dict(zip(fields, row, strict=True)) for row in rows]})

@@ -12,6 +12,7 @@ import numpy as np
 
 from textkin.errors import InvalidValue, TextkinError
 from textkin.files import StrPath
+from textkin.wmd.costs import Cost
 from textkin.wmd.indexing import index_file
 from textkin.wmd.indexing.index_file import Contents
 from textkin.wmd.indexing.search import Neighbour, nearest
@@ -62,6 +63,16 @@ class Index:
     def names(self) -> Sequence[str]:
         """The name at each position; empty where none was given."""
         return self._contents.names
+
+    @property
+    def cost(self) -> Cost:
+        """The signatures' cost."""
+        return self._contents.cost
+
+    @property
+    def digest(self) -> str | None:
+        """The model that the signatures name, if any does."""
+        return self._contents.digest
 
     def nearest(self, query: Signature, n: int = 10) -> list[Neighbour]:
         """Return the positions and distances of the `n` nearest signatures, nearest first.

@@ -1,0 +1,136 @@
+"""The commands that ask whether an account is who it seems to be."""
+
+import dataclasses
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from textkin.cli.inputs import Inputs, Reading
+from textkin.cli.options import AsJson, grouped
+from textkin.cli.output import note, print_json, progress_bar, say
+from textkin.errors import InvalidValue
+from textkin.plurals import counted
+
+if TYPE_CHECKING:
+    from textkin.fingerprint.verify.scans import Scan
+
+scan = typer.Typer(
+    no_args_is_help=True,
+    help="""Search a chat for accounts that are not who they seem. It is evidence, not proof.
+
+    Example: textkin scan doubles chat.txt
+    """,
+)
+commands = typer.Typer()
+commands.add_typer(scan, name="scan")
+
+
+@commands.command()
+@grouped
+def verify(
+    arguments: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="INPUT... [TEXT...]",
+            help="Exports with the sender's own messages; then those in question, each in quotes.",
+        ),
+    ],
+    reading: Reading,
+    sender: Annotated[str, typer.Option(metavar="NAME", help="Who they claim to be from.")],
+    files: Annotated[
+        list[Path] | None,
+        typer.Option(
+            "--input",
+            metavar="FILE",
+            help="The messages in question: one a line, a CSV or an export. - is standard input.",
+        ),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Check whether messages are typed the way a sender types. It is evidence, not proof.
+
+    Example: textkin verify chat.txt --sender Priya "Hi mum, new number." "Are you free?"
+    """
+    from textkin.fingerprint.questions import read_questions
+    from textkin.fingerprint.splits import texts_by_sender
+    from textkin.fingerprint.verify.verifier import Verifier
+    from textkin.messages import find_sender
+
+    paths, asked = _split(arguments, has_file=bool(files))
+    texts = texts_by_sender(reading.read_paths(paths))
+    name = find_sender(sender, texts)
+    asked += [message.text for message in read_questions(*files or ())]
+    answer = Verifier().fit(texts.pop(name), texts, name=name).check(asked)
+    if as_json:
+        print_json({"sender": name} | dataclasses.asdict(answer))
+        return
+    say(answer.sentence)
+    for supports, title in (("same", "Like"), ("different", "Unlike")):
+        if listed := [item.sentence for item in answer.evidence if item.supports == supports]:
+            say("\n  ".join([f"\n{title} {name}:", *listed]))
+    say(f"\n{answer.advice}")
+
+
+def _split(arguments: list[str], *, has_file: bool) -> tuple[list[Path], list[str]]:
+    """Take the leading arguments that name files as inputs, and the rest as texts."""
+    if has_file:
+        return list(map(Path, arguments)), []
+    # Path.exists raises on a text that is too long for a name.
+    count = next((i for i, a in enumerate(arguments) if i and not os.path.exists(a)), None)  # noqa: PTH110
+    if count is None:
+        raise InvalidValue("There is no message to check", "add it in quotes", "give --input FILE")
+    # Bytes that are not text reach Python as lone surrogates, which cannot be printed.
+    texts = [text.encode(errors="replace").decode() for text in arguments[count:]]
+    return list(map(Path, arguments[:count])), texts
+
+
+@scan.command()
+@grouped
+def doubles(inputs: Inputs, as_json: AsJson = False) -> None:
+    """Find accounts that are probably one person.
+
+    Example: textkin scan doubles chat.txt
+    """
+    from textkin.fingerprint.verify.scans import find_doubles
+
+    messages = inputs.read()
+    with progress_bar() as progress:
+        found = find_doubles(messages, progress=progress)
+    _print_scan(found, "same", "Relatives and close friends can type alike.", as_json)
+
+
+@scan.command()
+@grouped
+def changes(inputs: Inputs, as_json: AsJson = False) -> None:
+    """Find the date at which an account began to type like someone else.
+
+    Example: textkin scan changes chat.txt
+    """
+    from textkin.fingerprint.verify.scans import find_changes
+
+    messages = inputs.read()
+    with progress_bar() as progress:
+        found = find_changes(messages, progress=progress)
+    _print_scan(found, "different", "A new phone or keyboard can look the same.", as_json)
+
+
+def _print_scan(found: "Scan[Any]", supports: str, doubt: str, as_json: bool) -> None:
+    if as_json:
+        result = dataclasses.asdict(found)
+        for finding in result["findings"]:
+            if finding.get("time"):
+                finding["time"] = finding["time"].isoformat()
+        print_json(result)
+        return
+    for finding in found.findings:
+        listed = [item.sentence for item in finding.evidence if item.supports == supports]
+        say("\n  ".join([finding.sentence, *listed]) + "\n")
+    if found.findings:
+        say(f"This is evidence, not proof. {doubt}")
+    else:
+        among = counted(len(found.checked), "sender")
+        say(f"Nothing found among {among}. That clears nobody: some real cases are missed.")
+    if found.skipped:
+        note(f"Skipped {counted(len(found.skipped), 'sender')} with too few messages.")

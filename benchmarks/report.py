@@ -32,23 +32,21 @@ def seconds_to_show(browser, path):
     page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": 4})
     start = time.perf_counter()
     page.goto(path.as_uri())
-    page.wait_for_selector(".verdict", state="attached")
+    page.wait_for_selector(":root[data-measure]", state="attached")
     page.evaluate(PAINTED)
     seconds = time.perf_counter() - start
     page.close()
     return seconds
 
 
-def against_peers(ours, folder):
-    rows = [["`textkin report`", f"{ours.seconds:.1f}", f"{ours.megabytes:.0f}", "", "1,000 MB"]]
-    for name, training, target in [
-        ("Assembled, the paper's skip-gram", "skipgram", "5x"),
-        ("Assembled, gensim's default (CBOW)", "cbow", ""),
-    ]:
-        peer = run(*PEER, CORPORA["senate"], folder / "peer.html", training, cwd=ROOT)
-        ratio = f"{peer.seconds / ours.seconds:.1f}x"
-        rows.append([name, f"{peer.seconds:.1f}", f"{peer.megabytes:.0f}", ratio, target])
-    table(["On `senate`", "Seconds", "Peak MB", "textkin is faster by", "Target"], rows)
+def against_peer(ours, folder):
+    rows = [["`textkin report`", f"{ours.seconds:.1f}", f"{ours.megabytes:.0f}", ""]]
+    peer = run(*PEER, CORPORA["senate"], folder / "peer.html", cwd=ROOT)
+    ratio = f"{peer.seconds / ours.seconds:.1f}x"
+    rows.append(
+        ["gensim, scikit-learn and POT", f"{peer.seconds:.1f}", f"{peer.megabytes:.0f}", ratio]
+    )
+    table(["On `senate`", "Seconds", "Peak MB", "textkin is faster by"], rows)
 
 
 def by_size(runs, folder):
@@ -83,7 +81,7 @@ def main():
                 make("1,000 senders", folder / "thousand.jsonl", 1),
             ]
         )
-        against_peers(runs["senate, 94 senders"], folder)
+        against_peer(runs["senate, 94 senders"], folder)
         by_size(runs, folder)
 
 

@@ -1,6 +1,6 @@
 """The report's job assembled from gensim, scikit-learn and POT, as the affinity paper does it.
 
-python -m benchmarks.report_peer MESSAGES.jsonl.gz OUTPUT.html skipgram|cbow
+python -m benchmarks.report_peer MESSAGES.jsonl.gz OUTPUT.html
 """
 
 import gzip
@@ -22,7 +22,7 @@ from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 from sklearn.manifold import smacof
 
 K = 50
-TRAINING = {"skipgram": {"sg": 1, "alpha": 0.05, "sample": 1e-4}, "cbow": {}}
+TRAINING = {"sg": 1, "alpha": 0.05, "sample": 1e-4}  # The paper's skip-gram.
 LINK = re.compile(r"https?://\S+|@\w+")
 
 
@@ -35,9 +35,9 @@ def read(path):
     return by_sender
 
 
-def signatures(by_sender, training):
+def signatures(by_sender):
     sentences = list(chain.from_iterable(by_sender.values()))
-    model = FastText(sentences, vector_size=100, bucket=200_000, workers=os.cpu_count(), **training)
+    model = FastText(sentences, vector_size=100, bucket=200_000, workers=os.cpu_count(), **TRAINING)
     counter = CountVectorizer(analyzer=chain.from_iterable, min_df=0.05)
     counts = counter.fit_transform(by_sender.values()).toarray()
     vocabulary = counter.get_feature_names_out()
@@ -60,9 +60,9 @@ def compare(signed):
     return distances, links
 
 
-def main(source, output, training):
+def main(source, output):
     by_sender = read(source)
-    signed = list(signatures(by_sender, TRAINING[training]))
+    signed = list(signatures(by_sender))
     distances, links = compare(signed)
     findings = {
         "senders": list(by_sender),

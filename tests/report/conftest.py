@@ -1,4 +1,5 @@
 import random
+from itertools import cycle
 
 import pytest
 
@@ -6,6 +7,12 @@ import textkin
 from tests.conftest import ROOT
 
 EXAMPLE = ROOT / "examples" / "allotment.txt"
+ARABIC = "محمد عبد الرحمن الحسيني"
+AWKWARD = [
+    *("Alexandra Konstantinopoulou", "Alexandra Konstantinidis", "Christopher (work)"),
+    *("Christopher (home)", "+44 7700 900123", "+44 7700 900124", "+1 7700 900124"),
+    *(ARABIC, "田中 さくら", "Mum 👩‍👩‍👧‍👧", "Jo", "Zoë"),
+]
 
 
 @pytest.fixture(scope="session")
@@ -42,6 +49,23 @@ def crowd(messages):
         for text in chance.sample(texts[voice], 45)
     ]
     return textkin.Report.of(dealt, textkin.Recipe(k=20), labels=labels, label="voice")
+
+
+@pytest.fixture(scope="session")
+def couple(messages):
+    return textkin.Report.of([m for m in messages if m.sender in ("Priya", "Jess")])
+
+
+@pytest.fixture(scope="session")
+def dozen(messages):
+    """Twelve senders with awkward names, each signing a sample of one of the example's voices."""
+    chance = random.Random(0)
+    voices = cycle(["Margaret", "Priya", "Dev", "Howard", "Jess"])
+    dealt = []
+    for name, voice in zip(AWKWARD, voices, strict=False):
+        own = [m.text for m in messages if m.sender == voice]
+        dealt += [textkin.Message(name, f"{text} {name}") for text in chance.sample(own, 60)]
+    return textkin.Report.of(dealt)
 
 
 @pytest.fixture

@@ -1,18 +1,22 @@
 import json
+import random
 import re
 from base64 import b64decode
+from datetime import datetime, timedelta
 
 import numpy as np
 import pytest
 
 from textkin import Message, Network, Report, TextkinError
 
+PICTURE = 'base64,([^"]+)'
+
 
 def nearest(report):
     return {person["name"]: person["nearest"][0]["name"] for person in report.summary()["people"]}
 
 
-@pytest.mark.parametrize("method", ["wmd", "profile", "match"])
+@pytest.mark.parametrize("method", ["wmd", "profile", "style", "match"])
 def test_the_examples_pairs_are_found(messages, method):
     found = nearest(Report.of(messages, method=method))
     assert (found["Priya"], found["Howard"]) == ("Jess", "Margaret")
@@ -24,7 +28,8 @@ def test_scores_and_words_follow_their_people_through_the_reordering(messages, r
     places = [network.senders.index(name) for name in names]
     assert np.array_equal(report.similarities, network.similarities[np.ix_(places, places)])
     for (a, b), links in report.links.items():
-        assert links[0] == network.explain(names[a], names[b])[0]
+        assert set(links) <= set(network.explain(names[a], names[b], 100))
+    assert "omg" in report.pair("Jess", "Priya")["words"]
     dev = report.confusion.senders.index("Dev")
     assert report.confusion.scores(dev)[1] > 0.9
 
@@ -41,50 +46,31 @@ def test_numbers_serve_as_labels(messages):
 
 def test_too_many_senders_are_refused(messages):
     text = " ".join(message.text for message in messages[:25])
-    with pytest.raises(TextkinError, match=r"2,001 senders .* textkin index"):
+    with pytest.raises(TextkinError, match=r"2,001 senders .* index"):
         Report.of([Message(str(at), text) for at in range(2001)])
 
 
-def test_the_yardstick_tells_one_voice_from_two(messages):
-    def shortfall(chat):
-        halves = Report.of(chat).halves
-        return halves.diagonal().mean() - halves[0, 1]
-
-    formal = [m.text for m in messages if m.sender in ("Margaret", "Howard")]
-    order = np.random.default_rng(0).permutation(len(formal))
-    one = shortfall([Message("AB"[at % 2], text) for at, text in zip(order, formal, strict=True)])
-    two = shortfall([m for m in messages if m.sender in ("Margaret", "Dev")])
-    assert abs(one) < two / 4
-
-
-def test_one_long_message_each_gives_a_score_but_no_yardstick(messages):
-    chat = [
-        Message(name, " ".join(m.text for m in messages if m.sender == name))
-        for name in ("Priya", "Dev")
-    ]
-    report = Report.of(chat)
-    assert "too little text for a yardstick" in report.html()
-    summary = json.loads(json.dumps(report.summary(), allow_nan=False))
-    assert [person["own_halves"] for person in summary["people"]] == [None, None]
-
-
-def test_an_anonymous_copy_holds_no_name_word_or_label(messages, labels):
+@pytest.mark.parametrize("left_out", [(), ("Margaret", "Howard", "Dev")], ids=["group", "couple"])
+def test_an_anonymous_copy_holds_no_name_word_or_label(messages, labels, left_out):
     def mark(text):
         return re.sub("[A-Za-z]+", r"qzx\g<0>", text)
 
-    marked = [Message(mark(m.sender), mark(m.text), conversation="qzx") for m in messages]
+    marked = [
+        Message(mark(m.sender), mark(m.text), m.time, "qzx")
+        for m in messages
+        if m.sender not in left_out
+    ]
     marks = {mark(sender): mark(label) for sender, label in labels.items()}
     named = Report.of(marked, labels=marks, label="qzx")
 
     def contents(report):
         page = report.html()
-        still = re.search('base64,([^"]+)', page)[1]
-        summary = json.dumps(report.summary())
-        return [page.replace(still, ""), b64decode(still).decode(), report.svg(), summary]
+        stills = [b64decode(still).decode() for still in re.findall(PICTURE, page)]
+        return [re.sub(PICTURE, "", page), *stills, report.svg(), json.dumps(report.summary())]
 
     assert all("qzx" in content for content in contents(named))
     for content in contents(named.anonymous()):
-        assert not re.search(r"qzx|\\ud83d|[\U0001f300-\U0001faff]", content)
+        assert not re.search(r"qzx|\b2024\b|\\ud83d|[\U0001f300-\U0001faff]", content)
 
 
 @pytest.mark.parametrize("cast", [("Priya", "Dev"), ("Priya", "Dev", "Howard", "Jess", "Olek")])
@@ -99,3 +85,101 @@ def test_an_anonymous_copy_is_the_same_whatever_people_and_labels_are_called(mes
     assert first.confusion.senders == second.confusion.senders
     assert np.allclose(first.similarities, second.similarities, atol=1e-3)
     assert np.allclose(first.positions, second.positions, atol=1e-2)
+
+
+def kinds(report):
+    return [finding["kind"] for finding in report.summary()["findings"]]
+
+
+def texts_of(messages, *senders):
+    return [m.text for m in messages if m.sender in senders]
+
+
+def test_style_stands_beside_the_chosen_method(messages):
+    summary, by_style = (Report.of(messages, method=m).summary() for m in ("wmd", "style"))
+    assert json.loads(json.dumps(summary, allow_nan=False))["method"] == "wmd"
+    assert summary["style"] == by_style["style"]
+    assert by_style["people"] == by_style["style"]["people"] != summary["people"]
+    assert summary["people"] == by_style["words"]["people"]
+    for method, scores in ("wmd", summary), ("style", summary["style"]):
+        network = Network.of(messages, method=method)
+        for person in scores["people"]:
+            for shown, true in zip(
+                person["nearest"], network.neighbours(person["name"]), strict=False
+            ):
+                assert (
+                    shown["name"],
+                    shown["similarity"],
+                    (*shown["interval"],),
+                    shown["clear"],
+                ) == true
+                above = np.triu(network.similarities > true.similarity, 1).sum()
+                assert shown["rank"] == 1 + above
+
+
+def test_the_first_stage_has_the_same_style_and_no_words(messages, report):
+    first, last = Report.stages(messages)
+    assert (first.complete, first.words, last.complete) == (False, None, True)
+    assert np.array_equal(first.style.similarities, report.style.similarities)
+    assert last.summary()["closest"] == report.summary()["closest"]
+    assert first.pair("Priya", "Jess")["style"] == last.pair("Jess", "Priya")["style"]
+
+
+def test_the_examples_findings_name_its_two_pairs(report):
+    found = report.summary()["findings"]
+    named = {frozenset(f["senders"]) for f in found if len(f["senders"]) == 2}
+    assert named == {frozenset(("Priya", "Jess")), frozenset(("Margaret", "Howard"))}
+    assert found[-1]["text"] == "Olek has written too little to be compared."
+    assert report.card("howard")["nearest"] == "Margaret"
+    assert "mate" in report.card("Dev")["characteristic"]
+
+
+def test_one_person_under_five_names_is_too_close_to_call(messages):
+    texts = texts_of(messages, "Priya", "Jess", "Dev")
+    told_apart = 0
+    for seed in range(10):
+        random.Random(seed).shuffle(texts)
+        report = Report.of([Message("AAAABBBCCDDEE"[at % 13], t) for at, t in enumerate(texts)])
+        told_apart += set(kinds(report)) - {"style alike"} != {"style open", "words open"}
+    assert told_apart <= 2
+
+
+def test_someone_with_many_short_messages_has_a_style(messages):
+    terse = [Message("Terse", text) for text in ["ok", "Yes!", "no.", "k", "ha"] * 8]
+    report = Report.of([*messages, *terse])
+    summary = report.summary()
+    assert "Terse" in summary["too_little"]
+    assert "Terse" in [person["name"] for person in summary["style"]["people"]]
+    assert report.pair("Terse", "Dev")["style"]
+
+
+def test_either_kind_of_score_is_enough_for_a_page(messages):
+    long = [Message(name, " ".join(texts_of(messages, name))) for name in ("Priya", "Dev")]
+    short = [Message(name, text) for name in "AB" for text in ["ok", name, "no!"] * 10]
+    for chat, lacking in (long, "style"), (short, "words"):
+        report = Report.of(chat)
+        assert f"{lacking} lacking" in kinds(report)
+        assert report.summary()[lacking]["people"] == []
+        assert "too little text" in report.anonymous().html()
+    with pytest.raises(TextkinError, match="another method"):
+        report.svg()
+
+
+@pytest.mark.parametrize(
+    ("voices", "closer"),
+    [(("Dev", "Priya"), [True]), (("Priya", "Dev"), [False]), (("Dev", "Dev"), [])],
+)
+def test_a_change_over_time_is_found_with_its_direction(messages, voices, closer):
+    chance = random.Random(0)
+
+    def writes(name, *periods):
+        texts = [t for voice in periods for t in chance.choices(texts_of(messages, voice), k=60)]
+        start = datetime(2024, 1, 1)
+        return [Message(name, t, start + timedelta(days=at)) for at, t in enumerate(texts)]
+
+    report = Report.of(writes("A", "Jess", "Jess") + writes("B", *voices))
+    assert [change.is_closer for change in report.changes] == closer
+    assert report.tested_over_time == 1
+    assert ("1 March 2024" in report.html()) == bool(closer)
+    assert ("Later" in report.anonymous().html()) == bool(closer)
+    assert "2024" not in json.dumps(report.anonymous().summary()["findings"])

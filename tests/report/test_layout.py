@@ -2,12 +2,13 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.cluster.hierarchy import linkage, to_tree
 from scipy.spatial.distance import pdist, squareform
 from sklearn.manifold import smacof
 
 from textkin.report.groups import assign_groups
 from textkin.report.layout import cluster_order, faithfulness, map_positions
-from textkin.report.scores import Scores
+from textkin.report.names import short_names
 
 
 def similarities_of(points):
@@ -63,14 +64,26 @@ def test_the_order_ignores_the_order_of_the_input(seed, size):
     assert shuffle[shuffled].tolist() == cluster_order(similarities).tolist()
 
 
-@given(st.integers(0, 1000), st.integers(2, 15))
-def test_a_rank_counts_the_pairs_that_score_higher(seed, size):
-    similarities = scatter(seed, size).round(1)
-    scores, pairs = Scores(similarities), squareform(similarities, checks=False)
-    for other in range(1, size):
-        assert scores.rank(0, other) == 1 + (pairs > similarities[0, other]).sum()
-    assert similarities[scores.closest[0]] == pairs.max()
-    assert similarities[0, scores.nearest[0][0]] == similarities[0, 1:].max()
+@given(st.integers(0, 1000), st.integers(2, 30))
+def test_each_of_scipys_clusters_is_side_by_side(seed, size):
+    similarities = scatter(seed, size)
+    places = np.argsort(cluster_order(similarities))
+    tree = linkage(squareform(1 - similarities, checks=False), "average")
+    for cluster in to_tree(tree, rd=True)[1]:
+        assert np.ptp(places[cluster.pre_order()]) == cluster.count - 1
+
+
+@given(st.lists(st.text("ab 1é\u0301", min_size=1, max_size=30), unique=True), st.integers(8, 24))
+def test_short_names_all_differ(names, most):
+    labels = short_names(names, most)
+    assert len(set(labels)) == len(names)
+    assert all(len(label.replace("\u0301", "")) <= most + 2 for label in labels)
+
+
+def test_short_names_keep_what_tells_people_apart():
+    names = ["Christopher (work)", "Christopher (home)", "+44 7700 900123", "Bartholomew 🇬🇧", "Jo"]
+    assert short_names(names, 10) == ["Chr…(work)", "Chr…(home)", "+44…900123", "Bartholom…", "Jo"]
+    assert short_names(["Mum 👩‍👩‍👧‍👧🇬🇧 and the others"], 7) == ["Mum 👩‍👩‍👧‍👧🇬🇧…"]
 
 
 def test_markers_differ_and_rare_labels_share_one():

@@ -64,5 +64,7 @@ def report(
     if as_json:
         print_json({"output": str(output), **made.summary()})
     else:
-        unscored = f", {len(made.too_little):,} with too little text" if made.too_little else ""
-        say(f"Wrote {output}: {len(made.people):,} senders scored{unscored}.")
+        scored = len(made.people if figure else made.scored)
+        rest = len(made.everyone) - scored
+        unscored = f", {rest:,} with too little text" if rest else ""
+        say(f"Wrote {output}: {scored:,} senders scored{unscored}.")

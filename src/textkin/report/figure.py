@@ -2,17 +2,16 @@
 
 import unicodedata
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from textkin.arrays import Array
+from textkin.report.comparison import FEW, Comparison
+from textkin.report.content import Content
 from textkin.report.groups import Group, assign_groups
-from textkin.report.scores import FEW
+from textkin.report.names import short_names
 from textkin.report.templates import render
-
-if TYPE_CHECKING:
-    from textkin.report.report import Report
 
 MOST_NAMED = 120
 
@@ -31,22 +30,27 @@ class _Caption(NamedTuple):
     y: float
     leader: list[float] | None
 
+    @property
+    def is_right_to_left(self) -> bool:
+        kinds = map(unicodedata.bidirectional, self.text)
+        return next((kind for kind in kinds if kind in ("L", "R", "AL")), "L") != "L"
 
-def draw_map(report: "Report") -> str:
-    """Return the SVG. Both axes have one scale, and names are left off past `MOST_NAMED`."""
-    names = [person.name for person in report.people]
-    labels = [person.label for person in report.people]
+
+def draw_map(report: Content, comparison: Comparison, most_named: int = MOST_NAMED) -> str:
+    """Return the SVG. Both axes have one scale, and names are left off past `most_named`."""
+    names = short_names(comparison.names, _LONGEST_NAME)
+    labels = [report.by_name[name].label for name in comparison.names]
     groups, markers = assign_groups(labels)
     legend = _legend(groups, report.label) if any(labels) else []
     scale, font_size = (210, 16) if len(names) <= FEW else (295, 13 if len(names) <= 40 else 10)
-    spots = (report.positions - report.positions.min(axis=0)) * scale + _MARGIN
+    spots = (comparison.positions - comparison.positions.min(axis=0)) * scale + _MARGIN
     spots[:, 0] += (_WIDTH - _MARGIN - spots[:, 0].max()) / 2
     top = legend[-1][1] + 6 if legend else 0
     spots[:, 1] += top
     height = round(spots[:, 1].max()) + _MARGIN
     radius = float(np.clip(15 / len(names) ** 0.28, 2.5, 7).round(1))
     frame = np.array([[2, top + 2], [_WIDTH - 2, height - 2]])
-    named = len(names) <= MOST_NAMED
+    named = len(names) <= most_named
     return render(
         "map.svg",
         width=_WIDTH,
@@ -58,10 +62,6 @@ def draw_map(report: "Report") -> str:
         legend=legend,
         legend_size=_LEGEND_SIZE,
     )
-
-
-def _shorten(text: str) -> str:
-    return text if len(text) <= _LONGEST_NAME else text[: _LONGEST_NAME - 1] + "…"
 
 
 def _width(text: str, font_size: float) -> float:
@@ -79,8 +79,12 @@ def _width(text: str, font_size: float) -> float:
 
 def _legend(groups: list[Group], heading: str | None) -> list[tuple[int, int, str, Group | None]]:
     """Lay the entries out in lines along the top."""
-    entries: list[tuple[str, Group | None]] = [(_shorten(heading), None)] if heading else []
-    entries += [(f"{_shorten(group.name)} ({group.size})", group) for group in groups]
+    names = short_names([group.name for group in groups], _LONGEST_NAME)
+    entries: list[tuple[str, Group | None]] = [
+        (f"{name} ({group.size})", group) for name, group in zip(names, groups, strict=True)
+    ]
+    if heading:
+        entries.insert(0, (short_names([heading], _LONGEST_NAME)[0], None))
     placed, x, y = [], 16, 26
     for text, group in entries:
         width = round(_width(text, _LEGEND_SIZE)) + (34 if group else 20)
@@ -104,7 +108,7 @@ def _captions(
     directions = np.tile(_DIRECTIONS, (len(_DISTANCES), 1))
     captions = {}
     for at in np.argsort(-crowding, kind="stable"):
-        text = _shorten(names[at])
+        text = names[at]
         half = np.array([_width(text, font_size) / 2 + 0.5, font_size * 0.6])
         ends = spots[at] + directions * (distances + radius + 2.5)[:, None]
         places = ends + np.clip(directions * 1.5, -1, 1) * half

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain
+from math import log, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +23,7 @@ _FALSE_DISCOVERIES = 0.05
 _TIMES_AS_OFTEN = 2.5
 _LEAST_SPREAD = 0.2  # Of a sender's messages, first use to last: one evening's subject is not them.
 _MOST_OF_ITS_USES = 0.7  # A longer phrase with this share of a term's uses stands in for it.
+_SAYING = 1.3  # A frequent phrase is easier to recognise than as frequent a word.
 _MOST_PHRASES, _MOST_EMOJI = 20, 5
 
 
@@ -101,7 +103,10 @@ def characteristic_phrases(
         usual = max(usual, lengths[sender] * rate(words[0]) * (length == 1))
         telling = [word for word in words if not is_common(word) and word not in names]
         if own >= _TIMES_AS_OFTEN * usual and _reads_well(phrase, words, telling):
-            scored[sender].append((own * np.log((own + 1) / (usual + 1)), words, phrase))
+            # That nobody else says it counts for more than how often they do.
+            score = sqrt(own) * log((own + 0.5) / (usual + 0.5))
+            score *= _SAYING if length > 1 and phrase.is_catchphrase else 1
+            scored[sender].append((score, words, phrase))
     return {sender: _choose(own) for sender, own in zip(texts, scored, strict=True)}
 
 

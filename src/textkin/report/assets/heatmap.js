@@ -1,24 +1,22 @@
 // The heatmap of a large group: one pixel a pair, stretched over a canvas.
 
-function startHeatmap(canvas, onPick) {
-  const count = names.length;
+function startHeatmap(canvas, measure, onPick) {
+  const { members } = measure;
+  const count = members.length;
+  const pick = (pair) => onPick(...pair.map((at) => members[at]));
   const cells = Object.assign(document.createElement("canvas"), { width: count, height: count });
   let [pair, margin, cell] = [[0, 1], 0, 1];
 
-  function themed(name) {
-    canvas.style.color = `var(--${name})`;
-    return getComputedStyle(canvas).color;
-  }
+  const themed = (name) => getComputedStyle(root).getPropertyValue(`--${name}`).trim();
 
   function paintCells() {
-    const [cold, hot] = ["cold", "hot"].map((name) => themed(name).match(/\d+/g).map(Number));
-    // A few extreme pairs would leave all the others one colour.
-    const [low, high] = [0.01, 0.99].map((share) => ascending[Math.floor(share * pairs.length)] / data.unit);
+    const cold = themed("cold").match(/\w\w/g).map((hex) => parseInt(hex, 16));
+    const hot = themed("hot").split(",").map(Number);
     const image = new ImageData(count, count);
     for (let row = 0; row < count; row++) {
       for (let column = 0; column < count; column++) {
         if (row === column) continue;
-        const heat = clamp((score(row, column) - low) / (high - low || 1), 0, 1);
+        const heat = along(measure.score(row, column), measure.axis);
         const at = 4 * (row * count + column);
         for (let part = 0; part < 3; part++) image.data[at + part] = cold[part] + heat * (hot[part] - cold[part]);
         image.data[at + 3] = 255;
@@ -35,18 +33,19 @@ function startHeatmap(canvas, onPick) {
     pen.textAlign = top ? "left" : "right";
     pen.textBaseline = "middle";
     const [soft, side] = [themed("soft"), top ? -1 : 1];
-    for (const at of everyone) {
-      pen.fillStyle = data.groups[data.markers[at]].colour;
+    for (const [at, person] of members.entries()) {
+      pen.fillStyle = data.groups[data.markers[person]].colour;
       if (strip) pen.fillRect(side * (margin - strip), margin + at * cell, side * (strip - 3), cell + 0.4);
       pen.fillStyle = soft;
       const room = margin - strip - 4;
-      if (room > 0) pen.fillText(shorten(names[at], 14), side * room, margin + (at + 0.5) * cell, room);
+      if (room > 0) pen.fillText(isolatedText(labels[person]), side * room, margin + (at + 0.5) * cell, room);
     }
     pen.restore();
   }
 
   function draw() {
     const size = canvas.clientWidth;
+    if (!size) return;
     const strip = data.groups.length > 1 ? 11 : 0;
     margin = strip + ((size - 100) / count >= 8 ? 88 : 0);
     cell = (size - margin) / count;
@@ -57,6 +56,7 @@ function startHeatmap(canvas, onPick) {
     pen.drawImage(cells, margin, margin, size - margin, size - margin);
     drawEdge(pen, strip, false);
     drawEdge(pen, strip, true);
+    if (!isPair(pair)) return;
     const [y, x] = pair.map((at) => margin + (at + 0.5) * cell);
     const half = Math.max(cell / 2, 4);
     pen.strokeStyle = themed("second");
@@ -71,17 +71,13 @@ function startHeatmap(canvas, onPick) {
   canvas.addEventListener("pointermove", (event) => {
     const [a, b] = under(event);
     if (!isPair([a, b])) return hideTip();
-    showTip(event, isolated(names[a]), " and ", isolated(names[b]), html("br"),
-      `${scoreText(score(a, b))}, pair ${countText(rank(a, b))} of ${countText(pairs.length)}`);
+    showTip(event, isolated(names[members[a]]), " and ", isolated(names[members[b]]), `: ${scoreText(measure.score(a, b))}`);
   });
   canvas.addEventListener("pointerleave", hideTip);
-  canvas.addEventListener("click", (event) => isPair(under(event)) && onPick(...under(event)));
-  canvas.addEventListener("keydown", (event) => {
-    const step = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] }[event.key];
-    if (!step) return;
-    event.preventDefault();
+  canvas.addEventListener("click", (event) => isPair(under(event)) && pick(under(event)));
+  onArrow(canvas, (...step) => {
     const next = [1, 2].map((far) => pair.map((at, axis) => at + far * step[axis])).find(isPair);
-    if (next) onPick(...next);
+    pick(next ?? (isPair(pair) ? pair : [0, 1]));
   });
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => {
     paintCells();
@@ -91,7 +87,7 @@ function startHeatmap(canvas, onPick) {
   new ResizeObserver(draw).observe(canvas);
 
   return function mark(a, b) {
-    pair = [a, b];
+    pair = [a, b].map((person) => members.indexOf(person));
     draw();
   };
 }

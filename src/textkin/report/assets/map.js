@@ -1,22 +1,25 @@
 // The map: dots that can be picked, zoomed and dragged, with as many names as fit.
 
-function startMap(plot, onPick) {
+function startMap(plot, measure, onPick) {
+  const { members, positions, nearest, clear: isClear } = measure;
+  const everyone = [...members.keys()];
+  const [zoomOut, zoomIn] = all(".zoom button", plot.parentNode);
   const MOST_ZOOM = 32;
   const MOST_NAMES = 120;
-  const few = names.length <= data.few;
-  const narrow = plot.clientWidth < 480;
-  const radius = clamp(22 / names.length ** 0.3, 3.4, 10) * (narrow ? 0.7 : 1);
-  const fontSize = few ? (narrow ? 13 : 15) : 11;
+  const few = members.length <= data.few;
+  const narrow = root.clientWidth < 540;
+  const radius = clamp(22 / members.length ** 0.3, 3.4, 10) * (narrow ? 0.7 : 1);
+  const fontSize = few ? (narrow ? 12 : 15) : 11;
   const ruler = document.createElement("canvas").getContext("2d");
   ruler.font = `600 ${fontSize}px ${getComputedStyle(plot).fontFamily}`;
-  const captions = names.map((name) => shorten(name, narrow ? 13 : 22));
+  const captions = members.map((at) => isolatedText(labels[at]));
   const widths = captions.map((caption) => ruler.measureText(caption).width);
-  const reach = [0, 1].map((axis) => Math.max(1e-6, ...data.positions.map((at) => Math.abs(at[axis]))));
+  const reach = [0, 1].map((axis) => Math.max(1e-6, ...positions.map((at) => Math.abs(at[axis]))));
 
   const edges = svg("path", { class: "edges" });
   const near = svg("path", { class: "near" });
-  const dots = data.markers.map((at) => {
-    const { shape, colour } = data.groups[at];
+  const dots = members.map((at) => {
+    const { shape, colour } = data.groups[data.markers[at]];
     return svg("path", { d: shape, class: data.groups.length > 1 ? "dot" : "dot plain", fill: colour });
   });
   const overlay = svg("g");
@@ -27,25 +30,27 @@ function startMap(plot, onPick) {
 
   function draw() {
     const size = [plot.clientWidth, plot.clientHeight];
-    const margins = few && !narrow ? [100, 36] : [22, 22];
+    if (!size[0]) return;
+    const margins = few ? [narrow ? 26 : 100, 36] : [22, 22];
     scale = zoom * Math.min(...size.map((length, axis) => (length / 2 - margins[axis]) / reach[axis]));
     centre = centre.map((at, axis) => clamp(at, -reach[axis], reach[axis]) * (zoom > 1));
-    spots = data.positions.map((at) => size.map((length, axis) => length / 2 + (at[axis] - centre[axis]) * scale));
-    const lit = picked === null ? [] : [picked, ...data.nearest[picked]];
+    spots = positions.map((at) => size.map((length, axis) => length / 2 + (at[axis] - centre[axis]) * scale));
+    const lit = picked === null ? [] : [picked, ...nearest[picked].slice(0, few ? Number(isClear[picked]) : undefined)];
     const grown = Math.min(Math.max(radius, 7), radius * zoom ** 0.3);
     dots.forEach((dot, at) => {
       dot.setAttribute("transform", `translate(${spots[at]}) scale(${grown})`);
-      dot.classList.toggle("dim", lit.length > 0 && !lit.includes(at));
+      dot.classList.toggle("dim", !few && lit.length > 0 && !lit.includes(at));
     });
-    edges.setAttribute("d", picked === null && few ? everyone.map((at) => lines(at, data.nearest[at].slice(0, 1))).join("") : "");
+    edges.setAttribute("d", few ? everyone.filter((at) => isClear[at]).map((at) => lines(at, nearest[at].slice(0, 1))).join("") : "");
     near.setAttribute("d", lines(picked, lit.slice(1)));
     overlay.replaceChildren(
       ...lit.slice(0, 1).map((at) => svg("circle", { class: "ring", cx: spots[at][0], cy: spots[at][1], r: grown + 4 })),
       ...placeNames(lit, size, grown + (few ? 7 : 4)),
     );
     plot.classList.toggle("zoomed", zoom > 1);
-    byId("zoom-in").disabled = zoom === MOST_ZOOM;
-    byId("zoom-out").disabled = zoom === 1;
+    // A button that was really disabled would drop the keyboard's focus.
+    zoomIn.setAttribute("aria-disabled", zoom === MOST_ZOOM);
+    zoomOut.setAttribute("aria-disabled", zoom === 1);
   }
 
   /** Boxes are [centre x, centre y, half width, half height]. */
@@ -61,7 +66,10 @@ function startMap(plot, onPick) {
       const [[x, y], w, h] = [spots[at], widths[at] / 2 + 1, fontSize * 0.6];
       const sides = [[1, 0], [-1, 0], [0, -1], [0, 1], [0.9, -0.8], [-0.9, -0.8], [0.9, 0.8], [-0.9, 0.8]];
       const outward = x < width / 2 ? -1 : 1;
-      const free = sides.map(([dx, dy]) => [x + outward * dx * (w + gap), y + dy * (h + gap), w, h]).filter(inside).filter(clear(taken));
+      // A small group's names must all be shown, so they may stand further off, and slide in from the edge.
+      if (few) sides.push(...[2, 3].flatMap((far) => [[0, -far], [0, far]]));
+      const slid = (across, dx) => (dx ? across : clamp(across, w, width - w));
+      const free = sides.map(([dx, dy]) => [slid(x + outward * dx * (w + gap), dx), y + dy * (h + gap), w, h]).filter(inside).filter(clear(taken));
       const box = free.find(clearOfDots) ?? (few || lit.includes(at) ? free[0] : null);
       if (!box) continue;
       taken.push(box);
@@ -106,23 +114,29 @@ function startMap(plot, onPick) {
     const at = under(event);
     plot.classList.toggle("over", at !== null);
     if (at === null) hideTip();
-    else showTip(event, isolated(names[at]));
+    else showTip(event, isolated(names[members[at]]));
   });
   plot.addEventListener("pointerleave", hideTip);
-  plot.addEventListener("click", (event) => press?.dragged || onPick(under(event)));
+  plot.addEventListener("click", (event) => press?.dragged || onPick(members[under(event)] ?? null));
+  const leftToRight = [...everyone].sort((a, b) => positions[a][0] - positions[b][0]);
+  onArrow(plot, (down, across) => {
+    const next = picked === null ? 0 : leftToRight.indexOf(picked) + down + across;
+    onPick(members[leftToRight.at(next % members.length)]);
+  });
+  plot.addEventListener("keydown", ({ key }) => key === "Escape" && onPick(null));
   plot.addEventListener("wheel", (event) => {
     if (!event.ctrlKey) return; // A plain wheel scrolls the page; a trackpad's pinch sets ctrlKey.
     event.preventDefault();
     zoomBy(Math.exp(-clamp(event.deltaY, -40, 40) / 100), offset(event));
   }, { passive: false });
-  byId("zoom-in").addEventListener("click", () => zoomBy(2, picked === null ? undefined : spots[picked]));
-  byId("zoom-out").addEventListener("click", () => zoomBy(0.5));
+  zoomIn.addEventListener("click", () => zoomBy(2, picked === null ? undefined : spots[picked]));
+  zoomOut.addEventListener("click", () => zoomBy(0.5));
   new ResizeObserver(draw).observe(plot);
 
-  return function mark(at) {
-    picked = at;
+  return function mark(person) {
+    const at = (picked = members.includes(person) ? members.indexOf(person) : null);
     const size = [plot.clientWidth, plot.clientHeight];
-    if (at !== null && spots[at]?.some((place, axis) => place < 0 || place > size[axis])) centre = data.positions[at];
+    if (at !== null && spots[at]?.some((place, axis) => place < 0 || place > size[axis])) centre = positions[at];
     draw();
   };
 }

@@ -2,14 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TypeVar
 
 from textkin.fingerprint.confusion import Confusion
 from textkin.report.comparison import Comparison
-from textkin.report.content import Content, Person
-from textkin.report.habits import Habit, SharedHabit, Traits
-
-AnyHabit = TypeVar("AnyHabit", Habit, SharedHabit)
+from textkin.report.content import Content, Person, Traits
+from textkin.style.cards import Habit
 
 
 def anonymise(report: Content) -> Content:
@@ -27,7 +24,7 @@ def anonymise(report: Content) -> Content:
     def renamed(comparison: Comparison | None) -> Comparison | None:
         return comparison and replace(comparison, names=[aliases[n] for n in comparison.names])
 
-    def wordless(habits: Sequence[AnyHabit]) -> tuple[AnyHabit, ...]:
+    def wordless(habits: Sequence[Habit]) -> tuple[Habit, ...]:
         return tuple(habit for habit in habits if couple and not habit.quotes)
 
     everyone = [

@@ -4,13 +4,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
+from typing import NamedTuple
 
 from textkin.affinity.network import Link
 from textkin.affinity.recipe import Method
 from textkin.fingerprint.confusion import Confusion
 from textkin.report.comparison import Comparison
 from textkin.report.drift import Change
-from textkin.report.habits import Habit, Traits
+from textkin.style.cards import Habit
 from textkin.words.phrases import Phrase
 
 Senders = tuple[str, str]
@@ -31,6 +32,14 @@ class Person:
     def characteristic(self) -> tuple[str, ...]:
         """Their `phrases` in lower case, the most telling first."""
         return tuple(phrase.folded for phrase in self.phrases)
+
+
+class Traits(NamedTuple):
+    """The habits that two people share, and those that each has more than the other."""
+
+    shared: Sequence[Habit] = ()
+    first: Sequence[Habit] = ()
+    second: Sequence[Habit] = ()
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -76,7 +85,8 @@ class Content:
         """Return a pair's habits."""
         if (first, second) in self.traits:
             return self.traits[first, second]
-        return self.traits.get((second, first), Traits()).swapped()
+        swapped = self.traits.get((second, first), Traits())
+        return Traits(swapped.shared, swapped.second, swapped.first)
 
     def words_of(self, first: str, second: str) -> list[str]:
         """Return the words that both of a pair use, and that carry their score."""

@@ -50,8 +50,8 @@ def changes(styles: Styles, times: Mapping[str, Sequence[datetime]]) -> tuple[li
     rows = sorted(rows, key=lambda row: -len(times[styles.senders[row]]))[:MOST_SENDERS]
     own = {row: times[styles.senders[row]] for row in rows}
     everyones = sorted(time for row in rows for time in own[row][:: len(own[row]) // 500 + 1])
-    midnight = {"hour": 0, "minute": 0, "second": 0, "microsecond": 0, "tzinfo": None}
-    days = [everyones[len(everyones) * at // 8].replace(**midnight) for at in _CUTS if everyones]
+    cuts = [everyones[len(everyones) * at // 8] for at in _CUTS if everyones]
+    days = [datetime(cut.year, cut.month, cut.day) for cut in cuts]
 
     @cache
     def fewest(row: int, day: datetime) -> int:

@@ -64,10 +64,15 @@ def _names(senders: Sequence[str]) -> str:
 
 def _reasons(report: Content, kind: str, senders: Sequence[str]) -> str:
     if kind == "style":
-        habits = [habit.description for habit in report.traits_of(*senders).shared[:3]]
-        return f"Each of them {listed(habits)}, more often than most people." if habits else ""
+        shared = report.traits_of(*senders).shared[:3]
+        habits = [habit.description for habit in shared if not habit.quotes]
+        if quotes := [h.description.removeprefix("writes ") for h in shared if h.quotes]:
+            habits.append(f"writes {listed(quotes)}")
+        alone = report.style and len(report.style.names) == 2
+        rest = "most people" if alone else "the rest of the group"
+        return f"More often than {rest}, each of them {listed(habits)}." if habits else ""
     words = report.words_of(*senders)[:4]
-    return f"Both write {listed(map(quoted, words))}." if words else ""
+    return f"Both use {listed(map(quoted, words))}." if words else ""
 
 
 def _couple(report: Content) -> Iterator[Finding]:

@@ -6,10 +6,12 @@ from dataclasses import replace
 from datetime import date, datetime
 from functools import cache
 from itertools import chain, combinations
+from typing import cast
 
 import numpy as np
 
 from textkin.affinity.cohort import Cohort
+from textkin.affinity.methods.style import StyleVectors
 from textkin.affinity.model import Model
 from textkin.affinity.network import Link, Network
 from textkin.affinity.recipe import Method, Recipe
@@ -21,9 +23,9 @@ from textkin.messages.message import Message
 from textkin.progress import Progress, silent
 from textkin.report import drift
 from textkin.report.comparison import Comparison
-from textkin.report.content import Content, Person, Senders
-from textkin.report.habits import Habits
+from textkin.report.content import Content, Person, Senders, Traits
 from textkin.style.background import Background
+from textkin.style.cards import Habits
 from textkin.style.vectors import Styles, to_score
 from textkin.words.phrases import characteristic_phrases
 from textkin.words.running import RunningText, is_picture
@@ -31,7 +33,7 @@ from textkin.words.running import RunningText, is_picture
 MOST_SENDERS = 2000
 
 _EXPLAIN_ALL_UP_TO = 500
-_LINKS = 10
+_LINKS, _HABITS = 10, 5
 _PHRASE_CHARACTERS, _FEWEST_CHARACTERS = 2_000_000, 8000
 _TIMES_THE_LANGUAGE = 3
 _KNOWN = 0.7
@@ -70,7 +72,7 @@ def gather(
     )
     by_style, styles = cohort.using("style"), None
     if network := _network(by_style, workers, progress):
-        styles = network.described.styles
+        styles = cast(StyleVectors, network.described).styles
         content = _with_style(content, network, styles)
         yield content
 
@@ -78,7 +80,7 @@ def gather(
     network = _network(by_words, workers, progress)
     if not (network or styles):
         (by_style if method == "style" else by_words).require_pair()
-    content = replace(content, words=network and Comparison.from_network(network))
+    content = replace(content, words=Comparison.from_network(network) if network else None)
     content = _with_phrases(content, cohort, network, progress)
     if styles:
         progress("Looking for change", 0, None)
@@ -115,15 +117,24 @@ def _with_style(content: Content, network: Network, styles: Styles) -> Content:
     ]
     # Any two who share a language that the background lacks would seem alike beside its pairs.
     style = Comparison.from_network(network, typical.tolist() if np.mean(known) > _KNOWN else None)
-    habits = Habits(styles)
-    cards = {name: tuple(habits.card(name)) for name in style.names}
+    habits = Habits.from_styles(styles)
+    rows = {name: row for row, name in enumerate(styles.senders)}
+    # Of two people, what one rarely does is on the other's card already.
+    cards = {
+        name: (habits.card(row).habits if len(rows) > 2 else habits.apart(row, 1 - row))[:_HABITS]
+        for name, row in rows.items()
+    }
+
+    def traits(a: int, b: int) -> Traits:
+        return Traits(habits.shared(a, b), habits.apart(a, b), habits.apart(b, a))
+
     return replace(
         content,
         everyone=[
             replace(person, habits=cards.get(person.name, ())) for person in content.everyone
         ],
         style=style,
-        traits={pair: habits.pair(*pair) for pair in _listed_pairs(style)},
+        traits={(a, b): traits(rows[a], rows[b]) for a, b in _listed_pairs(style)},
     )
 
 
@@ -184,7 +195,7 @@ def _explain(
         progress("Explaining pairs", done, len(pairs))
         found = network.explain(a, b, 5 * _LINKS)
         links[a, b] = [link for link in found if tells(a, link.first) and tells(b, link.second)]
-        del links[a, b][_LINKS:]
+        links[a, b] = sorted(links[a, b], key=lambda link: is_picture(link.first))[:_LINKS]
     return links
 
 

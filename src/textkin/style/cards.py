@@ -14,7 +14,7 @@ from textkin.style.sample import read_evenly
 from textkin.style.vectors import Styles
 
 _MOST_HABITS, _MOST_WORDS = 7, 3
-_TIMES_AS_OFTEN, _LEAST_SHARE, _LEAST_COUNT = 1.5, 0.02, 4
+_TIMES_AS_OFTEN, _TIMES_FOR_WORDS, _LEAST_SHARE, _LEAST_COUNT = 1.5, 3, 0.05, 4
 _IS_WORD = np.array(TOPICS) == WORD
 # Values of G. Hundreds of words are tried for each sender, so they need more.
 _BARS = np.where(_IS_WORD, 17.0, 12.0)
@@ -55,6 +55,16 @@ class Habits:
         self._total, self._messages = self._counts.sum(axis=0), messages
         self._typical = np.array([background.habits.get(what, np.nan) for what in DESCRIPTIONS])
         self._english = [own.shares[1].get("en", 0) > 0.9 for own in spellings]
+        self._tokens = np.array([len(own.shapes) for own in spellings]) - 2 * self._sizes
+        # What a language itself calls for is no habit: the others may not be writing in it.
+        rates = np.zeros(len(DESCRIPTIONS))
+        places = {what: at for at, what in enumerate(DESCRIPTIONS)}
+        for language in {language for own in spellings for language in own.languages}:
+            for word, rate in background.word_rates.get(language, {}).items():
+                if at := places.get(f"writes “{word.removeprefix('-')}”"):
+                    rates[at] = max(rates[at], rate)
+        often = np.maximum(_TIMES_FOR_WORDS * self._tokens[:, None] * rates, _LEAST_COUNT)
+        self._ordinary = _IS_WORD & (self._counts < often)
 
     @classmethod
     def from_styles(cls, styles: Styles) -> "Habits":
@@ -83,6 +93,7 @@ class Habits:
             counts = np.where(known & (self._typical >= 0), self._typical, 1) * size
         pair = [first, second]
         strengths = [_strengths(self._counts[r], self._sizes[r], counts, size) for r in pair]
+        strengths[0][self._ordinary[pair].any(axis=0)] = 0
         rates = (self._counts[pair] / np.maximum(self._sizes[pair, None], 1)).min(axis=0)
         # Two people pass a lower bar together by chance as rarely as one passes the full one.
         return _choose(2 * np.minimum(*strengths).clip(0), rates, counts / max(size, 1))
@@ -94,6 +105,7 @@ class Habits:
     def _telling(self, row: int, counts: Array, size: int, rare: bool = True) -> tuple[Habit, ...]:
         own, messages = self._counts[row], self._sizes[row]
         strengths = _strengths(own, messages, counts, size)
+        strengths[self._ordinary[row]] = 0
         strengths = strengths if rare else strengths.clip(0)
         return _choose(strengths, own / max(messages, 1), counts / max(size, 1))
 

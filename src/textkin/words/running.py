@@ -27,7 +27,7 @@ _UNSPACED = re.compile(f"[{_HAN}{_KANA}]+")
 _JAPANESE = re.compile(f"[{_KANA}]")
 _RUN = re.compile(f"([{_HAN}{_KANA}]+|[\uac00-\ud7a3]+|[\u0e01-\u0e3a\u0e40-\u0e4e]+)")
 _KATAKANA_WORD = re.compile("[\u30a1-\u30fa\u30fc]{2,}")
-_ENDING = re.compile("[\u3041-\u3096]{1,2}")
+_GRAMMAR = re.compile("[\u3041-\u3096]{1,2}|[a-z]+'(t|d|ll|ve|re)")
 _EDGES = re.compile(r"^[\"'(\[*_“‘«¿¡]+|[\"')\]*_”’».,!?:;…]+$")
 _LONGEST_ENTRY = 6
 _UNLISTED = 1e-8
@@ -94,7 +94,7 @@ class RunningText:
 
     def is_common(self, word: str) -> bool:
         """Say whether a word is too usual, or too much a piece of grammar, to tell anything."""
-        return self.rate(word) > _COMMON or bool(_ENDING.fullmatch(word))
+        return self.rate(word) > _COMMON or bool(_GRAMMAR.fullmatch(word))
 
     def is_word(self, token: str) -> bool:
         """Say whether one of `tokens`' words is a word to a reader, and not a piece of one."""

@@ -79,7 +79,7 @@ def gather(
     by_words = cohort.using("wmd" if method == "style" else method)
     network = _network(by_words, workers, progress)
     if not (network or styles):
-        (by_style if method == "style" else by_words).require_pair()
+        by_style.require_pair()  # It names the lower of the two bars.
     content = replace(content, words=Comparison.from_network(network) if network else None)
     content = _with_phrases(content, cohort, network, progress)
     if styles:

@@ -4,14 +4,25 @@ import io
 import json
 import zipfile
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from textkin.errors import DamagedFile
 
 _HEADER = "header.json"
 _SIGNS_OF_DAMAGE = (zipfile.BadZipFile, LookupError, ValueError, TypeError, EOFError, RuntimeError)
+
+
+def kind_of(path: Path) -> str | None:
+    """Return the kind of a saved file, such as ``model``, or None for any other file."""
+    with suppress(*_SIGNS_OF_DAMAGE, AttributeError), zipfile.ZipFile(path) as archive:
+        member = archive.getinfo(_HEADER)
+        if member.compress_type == zipfile.ZIP_STORED:
+            maker, _, kind = json.loads(archive.read(member))["format"].partition(" ")
+            return str(kind) if maker == "textkin" else None
+    return None
 
 
 @dataclass(frozen=True)

@@ -9,14 +9,10 @@ import os
 import sys
 
 from textkin.cli.app import app
+from textkin.cli.inputs import flag
 from textkin.cli.output import note
 from textkin.errors import TextkinError
-
-_FLAGS = {"names": "--rename"}
-
-
-def _flag(setting: str) -> str:
-    return _FLAGS.get(setting) or f"--{setting.replace('_', '-')}"
+from textkin.files import sweep
 
 
 def main() -> None:
@@ -27,11 +23,12 @@ def main() -> None:
     atexit.register(gc.freeze)
     try:
         try:
+            sweep()
             app(prog_name="textkin")
         finally:
             sys.stdout.flush()
     except TextkinError as error:
-        note(error.sentence(_flag))
+        note(error.sentence(flag))
     except MemoryError:
         note("Out of memory: give fewer inputs at once, or use a machine with more.")
     except OSError as error:

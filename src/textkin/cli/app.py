@@ -1,37 +1,17 @@
 """The tree of commands."""
 
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
 from textkin import __version__
-from textkin.cli import (
-    affinity,
-    backup,
-    evaluate,
-    fingerprint,
-    index,
-    match,
-    network,
-    read,
-    report,
-    serve,
-)
+
+_MODULES = "report site verify read affinity network evaluate index fingerprint match serve backup"
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for _module in (
-    report,
-    read,
-    affinity,
-    network,
-    evaluate,
-    index,
-    fingerprint,
-    match,
-    serve,
-    backup,
-):
-    app.add_typer(_module.commands)
+for _name in _MODULES.split():
+    app.add_typer(import_module(f"textkin.cli.{_name}").commands)
 
 
 def _print_version(wanted: bool) -> None:

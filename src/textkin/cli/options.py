@@ -3,13 +3,15 @@
 import dataclasses
 import functools
 import inspect
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import typer
 
-from textkin.errors import InvalidValue
+from textkin.cli.overwriting import check_output as check_output
+from textkin.cli.overwriting import kind_written
+from textkin.files import sweep
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 Output = Annotated[Path, typer.Option("--output", "-o", help="The file to write.")]
@@ -20,31 +22,15 @@ Workers = Annotated[
     int | None, typer.Option(min=1, help="Cores to use.", show_default="all of them")
 ]
 
-_NEVER_MESSAGES = {".html", ".htm", ".svg", ".gexf", ".model", ".sig", ".index", ".fingerprint"}
+Force = Annotated[bool, typer.Option("--force", help="Replace the output, whatever it holds.")]
 
-
-def check_output(output: Path, inputs: Iterable[Path]) -> None:
-    """Refuse, before any work, an output that cannot be written or would replace an input."""
-    if output.is_dir():
-        raise InvalidValue(f"{output} is a folder", "give the name of a file to write")
-    if not output.parent.is_dir():
-        raise InvalidValue(
-            f"{output} cannot be written, as there is no folder {output.parent}", "make it first"
-        )
-    if not output.is_file():
-        return
-    # Any file within an input folder may be one that is read.
-    folders = () if output.suffix.lower() in _NEVER_MESSAGES else output.resolve().parents
-    for path in inputs:
-        if path.exists() and any(map(path.samefile, (output, *folders))):
-            place = "in an input folder" if path.is_dir() else "an input"
-            raise InvalidValue(f"{output} is {place} and would be overwritten", "give another name")
+_WRITTEN = ("output", "chart")
 
 
 def grouped(command: Callable[..., None]) -> Callable[..., None]:
     """Show each dataclass parameter of a command to Typer as that dataclass's fields.
 
-    A command's `output` is checked against its input `paths` and every other file that it is given.
+    Its `output` and `chart` are checked by `check_output`, and it gains --force if it has either.
     """
     parameters = inspect.signature(command).parameters
     groups = {
@@ -59,12 +45,20 @@ def grouped(command: Callable[..., None]) -> Callable[..., None]:
         for member in (members[name].values() if name in groups else [parameter])
     ]
 
+    written = [parameter.name for parameter in flat if parameter.name in _WRITTEN]
+    if written and "force" not in parameters:
+        keyword = inspect.Parameter.KEYWORD_ONLY
+        flat.append(inspect.Parameter("force", keyword, default=False, annotation=Force))
+
     @functools.wraps(command)
     def run(**values: Any) -> None:
-        if output := values.get("output"):
-            given = (value for name, value in values.items() if name != "output")
-            files = [value for value in given if isinstance(value, Path) and value.is_file()]
-            check_output(output, [*(values.get("paths") or ()), *files])
+        force = values["force"] if "force" in parameters else values.pop("force", False)
+        for option in written:
+            if output := values[option]:
+                given = [value for name, value in values.items() if name != option]
+                inputs = [*(values.get("paths") or ()), *(v for v in given if isinstance(v, Path))]
+                check_output(output, inputs, kind_written(command.__name__, option), force=force)
+                sweep(output.resolve().parent)
         built = {
             name: group(**{member: values.pop(member) for member in members[name]})
             for name, group in groups.items()

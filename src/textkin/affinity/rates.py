@@ -16,7 +16,7 @@ _LARGEST_LEXICON = 60_000
 _PRIOR_SENDERS = 4
 # It keeps this much say in the rates of any corpus, so that the corpus's own subjects stand out.
 _PRIOR_SHARE = 0.2
-_SAY = 0.4
+_SAY = 0.45
 _STOP_RATE = 2e-3
 
 

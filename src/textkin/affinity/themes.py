@@ -16,8 +16,8 @@ from textkin.words.lexicon import Lexicon
 _FEWEST_SENDERS, _MOST_SENDERS = 10, 500
 _COMPARED_WORDS = 15_000
 # Themes have half their share at this many senders; among a few they only repeat who is who.
-_HALF_SENDERS, _SHARE = 25, 0.6
-_SHARPENINGS, _SHARPNESS = 2, 1.5
+_HALF_SENDERS, _SHARE = 25, 0.36
+_SHARPENINGS, _SHARPNESS = 3, 2
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -86,7 +86,7 @@ class Themes:
         return 2 * themes + (position[themes] < 0), self.share * weights / weights.sum()
 
 
-_POWER, _AX, _G = 1, 1.5, 0.5
+_POWER, _AX, _G = 1, 1.5, 0.35
 
 
 def _unit(rows: Array) -> Array:

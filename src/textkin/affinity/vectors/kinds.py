@@ -10,12 +10,12 @@ from textkin.words.language import spelling
 from textkin.words.lexicon import Lexicon
 
 _STEM_LETTERS, _STEM_SHARE = 5, 0.3
-_FEW_USERS = 3
+_FEW_USERS = 1
 
 _ORDINARY, _STOP_WORD, _CONTRACTION, _SIGN = range(4)
 # By kind: the length of the part that its words share, and how much its words weigh. Whether
 # someone uses contractions or emoji at all lasts longer than which.
-_CLOSENESS = np.array([0, 0.7, 1.5, 1.5], np.float32)
+_CLOSENESS = np.array([0, 0.5, 1.5, 1.5], np.float32)
 _WEIGHTS = np.array([1, 1, 2, 2], np.float32)
 
 

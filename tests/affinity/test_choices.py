@@ -15,7 +15,7 @@ def saying(text, *senders):
     return [Message(sender, text) for sender in senders] * 30
 
 
-@pytest.mark.parametrize("method", ["profile", "match"])
+@pytest.mark.parametrize("method", ["profile", "style"])
 @pytest.mark.parametrize("recipe", [Recipe(k=20), Recipe(vectors="own.vec")])
 def test_only_wmd_takes_k_and_vectors(chat, method, recipe):
     with pytest.raises(InvalidValue, match="choose wmd"):
@@ -57,7 +57,7 @@ def test_the_filter_keeps_a_language_with_no_table_and_never_empties_an_input():
 
 def test_a_match_needs_a_model_with_public_words(chat):
     with pytest.raises(TooLittleText, match="larger corpus"):
-        Network.of(chat, method="match", model=Model.fit(saying("hello there", "a", "b")))
+        Network.of(chat, method="subjects", model=Model.fit(saying("hello there", "a", "b")))
 
 
 def test_phrases_and_empty_vectors_are_passed_over(chat, tmp_path):

@@ -57,7 +57,7 @@ def test_halves_of_a_small_chat(cli, example):
     assert found["accuracy"] >= 0.8
 
 
-@pytest.mark.parametrize(("method", "least"), [("wmd", 0.93), ("match", 0.92)])
+@pytest.mark.parametrize(("method", "least"), [("wmd", 0.93), ("subjects", 0.92)])
 def test_senators_parties(cli, data, method, least):
     senate = data / "senate"
     labels = ["--labels", senate / "senders.csv", "--label", "party"]

@@ -1,7 +1,7 @@
 import pytest
 
-from textkin import Message, Model, Recipe
-from textkin.words.language import UNKNOWN, identify, in_language, stop_words
+from textkin import Message, Model, Recipe, distance
+from textkin.words.language import UNKNOWN, identify, in_language, languages_of, stop_words
 from textkin.words.tokens import count_words
 
 SAMPLES = {
@@ -18,6 +18,30 @@ SAMPLES = {
 @pytest.mark.parametrize("language", SAMPLES)
 def test_a_sentence_is_identified(language):
     assert identify(count_words([SAMPLES[language]])) == language
+
+
+@pytest.mark.parametrize(
+    ("language", "typed", "listed"),
+    [
+        ("sh", "Данас нисам код куће, али сутра можемо", "danas nisam kod kuće ali sutra možemo"),
+        ("zh", "這個 我們 還 沒 說", "这个 我们 还 没 说"),
+        ("tr", "Işık AÇIK İçin bir değil", "ışık açık için bir değil"),
+        ("ro", "şi aşa ţară pentru că", "și așa țară pentru că"),
+    ],
+)
+def test_words_are_looked_up_as_wordfreq_spells_them(language, typed, listed):
+    bag = count_words([typed] * 40)
+    assert identify(bag) == language
+    stock = Model.stock(language)
+    assert stock.lexicon.respelt(bag) == count_words([listed] * 40)
+    signatures = (stock.sign([Message("a", text)] * 40) for text in (typed, listed))
+    assert distance(*signatures) == pytest.approx(0, abs=1e-6)
+
+
+def test_each_language_of_a_mixture_is_found(chat):
+    texts = [message.text for message in chat]
+    assert languages_of(count_words(texts)) == {"en": 1}
+    assert list(languages_of(count_words(texts + [SAMPLES["de"]] * 60))) == ["en", "de"]
 
 
 def test_gibberish_is_no_language():

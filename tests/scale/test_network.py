@@ -11,6 +11,7 @@ import pytest
 from tests.scale.invented import STORED, chatter, write_chat
 from textkin import Message, Network, Recipe
 from textkin.affinity.cohort import Cohort
+from textkin.affinity.methods import METHODS
 from textkin.affinity.methods.described import Described
 from textkin.affinity.methods.signatures import Signatures
 from textkin.affinity.tiling import export
@@ -42,10 +43,10 @@ def cohort():
     return Cohort.of(chatter(senders=10), Recipe(k=20))
 
 
-@pytest.fixture(scope="module", params=["wmd", "profile", "match"])
+@pytest.fixture(scope="module", params=METHODS)
 def scored(request):
     rng, common = np.random.default_rng(0), list(word_rates("en"))[:80]
-    messages = [Message(f"s{at}", " ".join(rng.choice(common, 400))) for at in range(10)]
+    messages = [Message(f"s{at}", " ".join(rng.choice(common, 16))) for at in list(range(10)) * 25]
     cohort = Cohort.of(messages, Recipe(language="en"), method=request.param)
     return cohort, Network.from_cohort(cohort).similarities
 

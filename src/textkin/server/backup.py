@@ -6,7 +6,6 @@ Mailboxes are left out, as they last minutes.
 
 import gzip
 import shutil
-import tempfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,54 +13,87 @@ from pathlib import Path
 
 from sqlalchemy import Connection, delete, func, inspect, select
 
-from textkin.errors import DamagedFile, InvalidValue
-from textkin.files import private_file
+from textkin.errors import DamagedFile, InvalidValue, Remedy
+from textkin.files import private_file, scratch_folder
+from textkin.server.accounts import DamagedVocabulary, unpack
 from textkin.server.database import Database, DatabaseUnavailable, sqlite_url
 from textkin.server.tables import accounts, totals, words
 
 _KEPT = (totals, accounts, words)
+_REPLACE = Remedy("erase what is there and restore the backup", "replace")
 
 
 def back_up(database: Database, path: Path) -> int:
-    """Save the database as it is at one moment, while servers run; return how many accounts."""
+    """Save the database as it is at one moment, while servers run; return how many accounts.
+
+    A damaged one is refused, so that it never takes the place of a sound backup.
+    """
+    if path.resolve() in database.files():
+        raise InvalidValue(f"{path} is part of the database itself", "give the backup another name")
+    if database.is_damaged():
+        raise DamagedFile(f"{database.name} is damaged", "restore an earlier backup")
     if not _has_tables(database):
         raise InvalidValue(
             f"{database.name} holds no textkin server's data",
-            "give the --data or --database that the server uses",
+            Remedy("give the server's folder", "data"),
+            Remedy("its database", "database"),
         )
-    if database.file and path.resolve() == database.file.resolve():
-        raise InvalidValue(f"{path} is the database itself", "give the backup another name")
     database.migrate()
     with private_file(path) as stream, _scratch_file(path.parent) as plain:
         with Database(sqlite_url(plain)) as copy:
             copy.migrate()
             with copy.writing() as target, database.reading() as source:
                 saved = _copy(source, target)
+                _check_vocabularies(target, database.name)
         with plain.open("rb") as unpacked, gzip.GzipFile("", "wb", 1, stream, 0) as packed:
             shutil.copyfileobj(unpacked, packed)
     return saved
 
 
 def restore(database: Database, path: Path, *, replace: bool = False) -> int:
-    """Put back a backup, all or nothing; return how many accounts."""
-    with _scratch_file(None) as plain, _opened_backup(path, plain) as copy:
-        database.migrate()
-        with copy.reading() as source, database.writing() as target:
-            target.execute(select(totals).with_for_update())
-            if not replace and (present := _count_accounts(target)):
-                raise InvalidValue(
-                    f"{database.name} already has accounts ({present})",
-                    "add --replace to erase them and restore the backup",
-                )
-            for table in _KEPT:
-                target.execute(delete(table))
-            return _copy(source, target)
+    """Put back a backup, all or nothing, while no server runs; return how many accounts."""
+    with _scratch_file(None) as plain, _opened_backup(path, plain) as copy, database.alone():
+        if not database.file or not database.is_damaged():
+            return _fill(database, copy, replace=replace)
+        if not replace and database.file.stat().st_size:
+            raise DamagedFile(f"{database.name} is damaged", _REPLACE)
+        *journals, _, file = database.files()
+        with _scratch_file(file.parent) as fresh:
+            with Database(sqlite_url(fresh)) as new:
+                restored = _fill(new, copy, replace=False)
+            for journal in journals:
+                journal.unlink(missing_ok=True)
+            fresh.replace(file)
+        return restored
+
+
+def _fill(database: Database, copy: Database, *, replace: bool) -> int:
+    database.migrate()
+    with copy.reading() as source, database.writing() as target:
+        target.execute(select(totals).with_for_update())
+        if not replace and (present := _count_accounts(target)):
+            raise InvalidValue(f"{database.name} already has accounts ({present})", _REPLACE)
+        for table in _KEPT:
+            target.execute(delete(table))
+        return _copy(source, target)
+
+
+def _check_vocabularies(connection: Connection, name: str) -> None:
+    try:
+        for stored in connection.scalars(select(accounts.c.vocabulary)):
+            unpack(stored)
+    except DamagedVocabulary:
+        raise DamagedFile(
+            f"{name} holds a damaged vocabulary",
+            "restore an earlier backup",
+            "restart the server, which erases that account",
+        ) from None
 
 
 @contextmanager
 def _scratch_file(folder: Path | None) -> Iterator[Path]:
-    with tempfile.TemporaryDirectory(prefix=".textkin-", dir=folder) as scratch:
-        yield Path(scratch, "backup.sqlite")
+    with scratch_folder(folder) as scratch:
+        yield scratch / "backup.sqlite"
 
 
 @contextmanager

@@ -3,10 +3,11 @@
 import json
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from filelock import ReadWriteLock, Timeout
 from sqlalchemy import (
     JSON,
     URL,
@@ -26,12 +27,14 @@ from sqlalchemy import (
 )
 from sqlalchemy.dialects import postgresql, sqlite
 
-from textkin.errors import DamagedFile, InvalidValue, TextkinError, import_extra
+from textkin.errors import DamagedFile, InvalidValue, Remedy, TextkinError, import_extra
+from textkin.files import draft_in, locked
 
 CONNECTIONS = 8
 STALL_SECONDS = 30
 
 _MIGRATION_LOCK = int.from_bytes(b"textkin")
+_SERVING_LOCK = _MIGRATION_LOCK + 1
 _PRAGMAS = (
     "journal_mode = WAL",
     "synchronous = FULL",
@@ -65,8 +68,8 @@ def database_url(text: str) -> URL:
     if url and url.drivername == "sqlite" and url.database and url.database != ":memory:":
         return sqlite_url(Path(url.database))
     raise InvalidValue(
-        "--database is not a PostgreSQL or SQLite URL",
-        "write it like postgresql://user:password@host/name",
+        "The database's address is not a PostgreSQL or SQLite URL",
+        Remedy("write it like postgresql://user:password@host/name", "database"),
     )
 
 
@@ -108,7 +111,7 @@ class Database:
 
         if self.file and not self.file.exists():
             self.file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            self.file.touch(mode=0o600)
+            _create(self.file)
         with self.writing() as connection:
             if not self.file:
                 connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
@@ -121,6 +124,63 @@ class Database:
                     f"{self.name} was written by a newer textkin or by another program",
                     "upgrade textkin, or give another one",
                 ) from error
+
+    @contextmanager
+    def serving(self) -> Iterator[None]:
+        """Keep `alone` out, from any process, until the block or this process ends."""
+        if self.file:
+            with closing(_serving_lock(self.file)) as lock, lock.read_lock():
+                yield
+            return
+
+        # On every connection, so that the mark comes back after the database restarts.
+        @event.listens_for(self._engine, "connect")
+        def mark(connection: Any, _: object) -> None:
+            connection.execute("SELECT pg_advisory_lock_shared(%s)", [_SERVING_LOCK])
+            connection.commit()
+
+        self._engine.dispose()
+        with suppress(DatabaseUnavailable), self.reading():
+            pass
+        yield
+
+    @contextmanager
+    def alone(self) -> Iterator[None]:
+        """Keep servers from starting, or refuse if one is running."""
+        refusal = InvalidValue(f"A server is running on {self.name}", "stop it first")
+        if self.file:
+            self.file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with closing(_serving_lock(self.file)) as lock:
+                try:
+                    lock.acquire_write(blocking=False)
+                except Timeout:
+                    raise refusal from None
+                yield
+            return
+        with self._failures_named(), self._engine.connect() as connection:
+            connection.detach()  # Closing it then ends the lock.
+            if not connection.scalar(select(func.pg_try_advisory_lock(_SERVING_LOCK))):
+                raise refusal
+            connection.commit()
+            yield
+
+    def is_damaged(self) -> bool:
+        """Whether an SQLite file is empty or fails its own check. PostgreSQL sees to its own."""
+        if not self.file or not self.file.exists():
+            return False
+        try:
+            with closing(sqlite3.connect(self.file)) as connection:
+                sound = connection.execute("PRAGMA quick_check(1)").fetchone() == ("ok",)
+        except sqlite3.OperationalError:  # It is busy or out of reach, which a later step says.
+            return False
+        except (sqlite3.DatabaseError, UnicodeError):
+            return True
+        return not sound or not self.file.stat().st_size
+
+    def files(self) -> list[Path]:
+        """Return an SQLite database's journals and lock, and then its own file."""
+        endings = ("-wal", "-shm", "-journal", "-servers", "") if self.file else ()
+        return [Path(f"{self.file and self.file.resolve()}{ending}") for ending in endings]
 
     def empty_journal(self) -> None:
         """Drop the old copies of erased rows that SQLite keeps in its write-ahead log."""
@@ -162,6 +222,23 @@ def listed(connection: Connection, texts: Iterable[str]) -> Select[Any]:
     return select(rows.table_valued("value").c.value).where(true())
 
 
+def _create(file: Path) -> None:
+    """Make a database that is never seen at zero bytes, which is a sign of damage."""
+    with locked(file), draft_in(file.parent) as draft:
+        if not file.exists():
+            draft.touch(mode=0o600)
+            with closing(sqlite3.connect(draft)) as connection:
+                connection.execute("PRAGMA journal_mode = WAL")
+            draft.replace(file.resolve())
+
+
+def _serving_lock(file: Path) -> ReadWriteLock:
+    path = Path(f"{file.resolve()}-servers")
+    if not path.exists():  # Closing it again would end a lock that this process has on it.
+        path.touch(mode=0o600)
+    return ReadWriteLock(path, is_singleton=False)
+
+
 def _sqlite_engine(url: URL) -> Engine:
     engine = create_engine(
         url,
@@ -170,6 +247,16 @@ def _sqlite_engine(url: URL) -> Engine:
         hide_parameters=True,
         connect_args={"timeout": 10, "isolation_level": None},
     )
+
+    @event.listens_for(engine, "do_connect")
+    def refuse_if_empty(*_: object) -> None:
+        file = Path(url.database or "")
+        if file.exists() and not file.stat().st_size:
+            raise DatabaseUnavailable(
+                f"{file} is empty, so whatever it held is lost",
+                "restore a backup",
+                "delete it to begin anew",
+            )
 
     @event.listens_for(engine, "connect")
     def configure(connection: sqlite3.Connection, _: object) -> None:

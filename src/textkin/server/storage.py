@@ -4,7 +4,7 @@ import asyncio
 import logging
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, ExitStack
 from typing import Concatenate, ParamSpec, TypeVar
 
 from sqlalchemy import Connection
@@ -29,11 +29,14 @@ class Storage:
         # SQLite has one writer, and a queue is fairer than its sleeping and trying again.
         self._writers = ThreadPoolExecutor(1 if database.file else CONNECTIONS // 2)
         self._down = False
+        self._serving = ExitStack()
+        self._serving.enter_context(database.serving())
 
     def close(self) -> None:
         """Finish the transactions that have begun, and drop those that have not."""
         self._readers.shutdown(cancel_futures=True)
         self._writers.shutdown(cancel_futures=True)
+        self._serving.close()
 
     async def read(
         self, work: Callable[Concatenate[Connection, P], T], *args: P.args, **options: P.kwargs

@@ -55,7 +55,7 @@ def test_who_refuses_to_judge_the_name_of_a_file(cli, model, chat_file):
 def test_who_shows_evidence_and_doubt(cli, model):
     done = cli("fingerprint", "who", model, "bring..the..hose", "Привет, как у тебя дела?")
     assert "For Cy: “..”" in done.stdout
-    assert "Probably nobody it knows" in done.stdout
+    assert "Someone else 95%, probably nobody it knows" in done.stdout
     assert "not proof" in done.stderr
 
 
@@ -64,7 +64,7 @@ def test_who_says_when_it_knows_a_sender_too_little(cli, write, tmp_path):
         model = Fingerprinter().fit(write("Ann", 40) + write("Bo", 8), ["Ann"] * 40 + ["Bo"] * 8)
     model.save(tmp_path / "model")
     done = cli("fingerprint", "who", tmp_path / "model", write("Ann", 1)[0], write("Bo", 1)[0])
-    assert done.stdout.count("learnt them from only") == done.stdout.count("only 8 messages") == 1
+    assert done.stdout.count("from only") == done.stdout.count("Bo from only 8 messages") == 1
 
 
 def test_who_combines_each_senders_messages(cli, model, chat_file):
@@ -78,8 +78,21 @@ def test_show(cli, model):
     assert "Ann" not in shown
 
 
-def test_evaluate(cli, chat_file):
-    [result] = lines(cli("fingerprint", "evaluate", chat_file, "--json"))
+def test_who_takes_lines(cli, model, write, tmp_path):
+    (tmp_path / "asked.txt").write_text("\n".join(write("Bo", 6, seed=1)))
+    asked = ["--input", tmp_path / "asked.txt", "--together", "--json"]
+    [answer] = lines(cli("fingerprint", "who", model, *asked))
+    assert (answer["sender"], answer["confident"], answer["messages"]) == ("Bo", True, 6)
+    assert answer["someone_else"] + sum(answer["chances"].values()) == pytest.approx(1)
+
+
+def test_evaluate(cli, chat_file, tmp_path):
+    chart = tmp_path / "tippett.svg"
+    [result] = lines(cli("fingerprint", "evaluate", chat_file, "--json", "--chart", chart))
+    assert result["strangers"]["5"]["false_acceptance"] == 0
+    assert result["strangers"]["5"]["auc"] > 0.99
+    curves = ElementTree.parse(chart).findall(".//{*}polyline")
+    assert len(curves) == 2 * len(result["strangers"])
     assert result["accuracy"]["textkin"]["5"] == 1
     assert result["accuracy"]["most frequent sender"]["1"] < 0.4
 

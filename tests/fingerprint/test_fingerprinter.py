@@ -25,7 +25,7 @@ def test_it_names_the_writer_of_new_messages(fitted, write):
     for sender in fitted.classes_:
         verdicts = fitted.verdicts(write(sender, 40, seed=1))
         assert {verdict.sender for verdict in verdicts} == {sender}
-        assert sum(verdict.confident for verdict in verdicts) >= 32
+        assert fitted.combine(write(sender, 5, seed=1)).confident
 
 
 def test_it_is_a_scikit_learn_estimator(chat, fitted):
@@ -116,10 +116,12 @@ def test_a_small_class_is_found_and_flagged(write):
     assert {(verdict.sender, verdict.confident) for verdict in verdicts} == {("Bo", False)}
 
 
-def test_the_learners_make_do_with_a_sample(chat, write, monkeypatch):
-    monkeypatch.setattr("textkin.fingerprint.training._LESSON_CHARACTERS", 1)
-    monkeypatch.setattr("textkin.fingerprint.training._LESSONS_EACH", 20)
-    assert set(Fingerprinter().fit(*chat).predict(write("Bo", 20, 1))) == {"Bo"}
+def test_a_large_corpus_is_read_once(chat, write, monkeypatch):
+    monkeypatch.setattr("textkin.fingerprint.learners._HELD_WORK", 1)
+    monkeypatch.setattr("textkin.fingerprint.training._ENOUGH_HELD_OUT", 1)
+    monkeypatch.setattr("textkin.fingerprint.fusion._USUAL_MIX", np.eye(27)[-1] * 3)
+    model = Fingerprinter().fit(*chat)
+    assert model.predict_proba(write("Bo", 20, 1))[:, 1].min() > 0.8
 
 
 def test_one_person_under_two_names_is_flagged(write):

@@ -12,7 +12,7 @@ from textkin.errors import DamagedFile
 from textkin.saved import SavedFormat
 
 STORED = Path(__file__).parent.parent / "stored"
-FORMAT = SavedFormat("fingerprint model", 1)
+FORMAT = SavedFormat("fingerprint model", 2)
 ASKED = ["See you later.", "see you later!! :)", "rain"]
 
 
@@ -58,6 +58,20 @@ def test_version_1_still_predicts_the_same(preset, expected):
     assert model.predict_log_proba(ASKED)[:, 0] == pytest.approx(expected, abs=1e-3)
 
 
+@pytest.mark.parametrize("preset", ["default", "paper"])
+def test_version_1_is_never_confident_and_says_why(preset):
+    verdict = Fingerprinter.load(STORED / f"{preset}-1.fingerprint").verdicts(ASKED)[0]
+    assert max(verdict.probabilities.values()) > 0.99
+    assert not verdict.confident
+    assert "train" in verdict.caution
+
+
+def test_version_2_still_rules_out_strangers(write):
+    model = Fingerprinter.load(STORED / "default-2.fingerprint")
+    assert model.combine(write("Ann", 8, seed=1)).confident
+    assert model.combine([text.upper() + "?" for text in write("Cy", 8)]).stranger
+
+
 @pytest.mark.parametrize(
     ("preset", "name", "alter"),
     [
@@ -65,12 +79,14 @@ def test_version_1_still_predicts_the_same(preset, expected):
         ("default", "table", lambda table: table * np.nan),
         ("default", "prior", lambda prior: np.zeros(7)),
         ("default", "strengths", lambda strengths: strengths[:, :3]),
+        ("default", "rates", lambda rates: rates[:, :3]),
         ("paper", "children", lambda children: children + 10**4),
         ("paper", "roots", lambda roots: roots + 10**4),
     ],
 )
 def test_altered_arrays_are_refused(preset, name, alter, tmp_path):
-    with FORMAT.unpack((STORED / f"{preset}-1.fingerprint").read_bytes(), "") as (header, parts):
+    path = max(STORED.glob(f"{preset}-*.fingerprint"))
+    with FORMAT.unpack(path.read_bytes(), "") as (header, parts):
         arrays = from_parts(parts)
     arrays[name] = alter(arrays[name])
     (tmp_path / "model").write_bytes(FORMAT.pack(header, to_parts(arrays)))
@@ -81,7 +97,7 @@ def test_altered_arrays_are_refused(preset, name, alter, tmp_path):
 def test_cut_off_and_newer_files_are_refused(tmp_path):
     cases = {
         "damaged": (STORED / "default-1.fingerprint").read_bytes()[:-100],
-        "newer": SavedFormat(FORMAT.kind, 2).pack({}, {}),
+        "newer": SavedFormat(FORMAT.kind, 3).pack({}, {}),
     }
     for cause, content in cases.items():
         (tmp_path / "model").write_bytes(content)

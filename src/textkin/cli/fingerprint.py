@@ -23,8 +23,10 @@ from textkin.errors import InvalidValue
 from textkin.plurals import counted
 
 if TYPE_CHECKING:
-    from textkin.fingerprint.habits import StyleCard
-    from textkin.fingerprint.model import Clue, FingerprintModel, Verdict
+    from textkin.fingerprint.model import FingerprintModel
+    from textkin.fingerprint.verdict import Clue, Verdict
+    from textkin.messages import Message
+    from textkin.style.cards import StyleCard
 
 fingerprint = typer.Typer(
     no_args_is_help=True,
@@ -36,7 +38,6 @@ fingerprint = typer.Typer(
 commands = typer.Typer()
 commands.add_typer(fingerprint, name="fingerprint")
 
-_BATCH = 16_384  # Enough to share among cores.
 _CLUES, _WEAKEST_CLUE = 5, 0.1
 
 
@@ -64,7 +65,12 @@ def who(
     ] = None,
     paths: Annotated[
         list[Path] | None,
-        typer.Option("--input", metavar="INPUT", help="Judge the messages of an export instead."),
+        typer.Option(
+            "--input",
+            metavar="FILE",
+            help="Judge a file instead: a message on each line, a CSV column or an export. "
+            "- is standard input.",
+        ),
     ] = None,
     together: Annotated[
         bool,
@@ -77,12 +83,12 @@ def who(
     ] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Name the likeliest sender of each message, and what pointed to them.
+    """Name the likeliest sender of each message, or someone else, and what pointed to them.
 
     Example: textkin fingerprint who family.fingerprint "omg yes pls!!" "Good morning, all."
     """
     if bool(texts) == bool(paths):
-        raise InvalidValue('Give either texts in quotes, such as "see u soon", or --input INPUT.')
+        raise InvalidValue('Give either texts in quotes, such as "see u soon", or --input FILE.')
     # Path.is_file raises on a text that is too long for a name.
     if texts and all(Path(text).suffix and os.path.isfile(text) for text in texts):  # noqa: PTH113
         raise InvalidValue(f"{texts[0]} is a file", "to judge its messages, put --input before it")
@@ -91,10 +97,7 @@ def who(
     model = FingerprintModel.load(file)
     # Bytes that are not text reach Python as lone surrogates, which cannot be printed.
     typed = [("", text.encode(errors="replace").decode()) for text in texts or ()]
-    if not (together or reading.sender_column or reading.rename):
-        # A table's row is a question even if it names no sender.
-        reading = dataclasses.replace(reading, sender_column="none")
-    asked = typed or [(m.sender, m.text) for m in reading.read_paths(paths or [])]
+    asked = typed or [(m.sender, m.text) for m in _read(paths or [], reading, together)]
     explain = explain or bool(texts)
     if together:
         groups: defaultdict[str, list[str]] = defaultdict(list)
@@ -104,12 +107,22 @@ def who(
             about = {"from": source or None, "messages": len(group)}
             _answer(model, model.combine(group), group if explain else None, about, as_json)
     else:
-        for first in range(0, len(asked), _BATCH):
-            batch = [text for _, text in asked[first : first + _BATCH]]
-            for text, verdict in zip(batch, model.verdicts(batch), strict=True):
-                _answer(model, verdict, [text] if explain else None, {"text": text}, as_json)
+        each = [text for _, text in asked]
+        for text, verdict in zip(each, model.verdicts(each), strict=True):
+            _answer(model, verdict, [text] if explain else None, {"text": text}, as_json)
     if not as_json:
         note("This is evidence, not proof.")
+
+
+def _read(paths: list[Path], reading: Reading, senders: bool) -> "list[Message]":
+    from textkin.fingerprint.questions import read_questions
+    from textkin.messages import Summary
+
+    summary = Summary()
+    with progress_bar() as progress:
+        messages = read_questions(*paths, senders=senders, **reading.options(summary, progress))
+    note(str(summary))
+    return messages
 
 
 def _answer(
@@ -119,8 +132,6 @@ def _answer(
     about: dict[str, Any],
     as_json: bool,
 ) -> None:
-    from textkin.fingerprint.model import FEW_MESSAGES
-
     clues = [
         clue
         for text in dict.fromkeys(explained or ())
@@ -134,24 +145,10 @@ def _answer(
         say(" ".join(about["text"].split()))
     else:
         say(f"{about['from'] or 'Together'} ({counted(about['messages'], 'message')})")
-    ranked = sorted(verdict.probabilities.items(), key=lambda item: -item[1])
-    first, *rest = (
-        f"{name} {_chance(p)}" for name, p in ranked[:3] if p >= 0.01 or name == verdict.sender
-    )
-    doubt = "confident" if verdict.confident else "not confident"
-    if (learnt := model.cards[model.senders.index(verdict.sender)].messages) < FEW_MESSAGES:
-        doubt += f", having learnt them from only {counted(learnt, 'message')}"
-    lead = (
-        f"Probably nobody it knows. Nearest: {first}" if verdict.stranger else f"{first}, {doubt}"
-    )
-    say(f"  {lead}" + (f" (then {', '.join(rest)})" if rest else ""))
+    say(f"  {verdict.sentence}")
     for title, sign in (("For", 1), ("Against", -1)):
         if listed := _strongest(clues, sign):
             say(f"  {title} {verdict.sender}: {listed}")
-
-
-def _chance(probability: float) -> str:
-    return "over 99%" if probability > 0.99 else f"{probability:.0%}"
 
 
 def _strongest(clues: "list[Clue]", sign: int) -> str:

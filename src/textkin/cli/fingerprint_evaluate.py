@@ -19,9 +19,9 @@ if TYPE_CHECKING:
     from textkin.fingerprint.evaluation import Evaluation
     from textkin.fingerprint.tasks import Examples
 
-_MOST_COMPARED = 6000  # About the paper's corpus; an RBF SVM's time grows with the square.
 _SCORES = ("precision", "recall", "F-score")
 _BAR = 30
+_MORE = "give a chat of three or more senders"
 
 
 @grouped
@@ -34,14 +34,12 @@ def evaluate(
     chart: Chart = None,
     as_json: AsJson = False,
 ) -> None:
-    """Train on earlier messages and test on later ones, beside the baselines.
+    """Train on earlier messages, and test on later ones and on strangers.
 
     With --preset paper, compare the paper's six classifiers in five folds instead.
 
     Example: textkin fingerprint evaluate chat.txt
     """
-    if chart and training.preset != "paper":
-        raise InvalidValue("--chart draws the paper's features", "add --preset paper")
     if chart:
         check_output(chart, inputs.paths)
     examples = training.examples(inputs)
@@ -62,6 +60,17 @@ def evaluate(
         print_json(dataclasses.asdict(result) | more)
     else:
         _print_evaluation(result)
+    if chart and not result.strangers:
+        raise InvalidValue(f"{chart} was not drawn, as nobody could play the stranger", _MORE)
+    if chart:
+        from textkin.fingerprint.chart import tippett_svg
+
+        ratios = {counted(n, "message"): (s.known, s.left_out) for n, s in result.strangers.items()}
+        write_private(chart, tippett_svg(ratios))
+    elif result.strangers and not as_json:
+        note("For a Tippett plot, add --chart strangers.svg.")
+    elif not result.strangers and training.task != "automated":
+        note(f"Strangers were not tested, as nobody could be left out: {_MORE}.")
 
 
 def _print_evaluation(result: "Evaluation") -> None:
@@ -90,20 +99,29 @@ def _print_evaluation(result: "Evaluation") -> None:
             f"Confident about {result.confident_share:.0%} of messages, "
             f"and right about {result.confident_accuracy:.1%} of those."
         )
+    if result.strangers:
+        say("\nWith senders left out of training, to play strangers:")
+        print_table(
+            ["Strangers", "tested", "false acceptance", "known accepted", "AUC", "Cllr"],
+            [
+                [
+                    counted(size, "message"),
+                    f"{len(s.left_out):,}",
+                    *(f"{share:.1%}" for share in (s.false_acceptance, s.true_acceptance)),
+                    *(f"{value:.2f}" for value in (s.auc, s.cllr)),
+                ]
+                for size, s in result.strangers.items()
+            ],
+        )
 
 
 def _compare(examples: "Examples", added: list[str], chart: Path | None, as_json: bool) -> None:
-    from textkin.fingerprint.comparison import compare
-    from textkin.fingerprint.features import feature_names, feature_table
-    from textkin.fingerprint.splits import evenly
+    from textkin.fingerprint.comparison import MOST_TEXTS, compare_texts
 
-    if len(examples.texts) > _MOST_COMPARED:
-        note(f"Comparing on {_MOST_COMPARED:,} of the messages, spread evenly over time.")
-    texts, labels = (evenly(items, _MOST_COMPARED) for items in (examples.texts, examples.labels))
+    if len(examples.texts) > MOST_TEXTS:
+        note(f"Comparing on {MOST_TEXTS:,} of the messages, spread evenly over time.")
     with progress_bar() as progress:
-        result = compare(
-            feature_table(texts, added), labels, feature_names(added), progress=progress
-        )
+        result = compare_texts(examples, added, progress=progress)
     if not as_json:
         rows = [
             [name, "" if i else f"{scores.accuracy:.3f}", label, *(f"{v:.3f}" for v in values)]

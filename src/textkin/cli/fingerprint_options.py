@@ -28,7 +28,9 @@ Abbreviations = Annotated[
 ]
 Chart = Annotated[
     Path | None,
-    typer.Option(metavar="SVG", help="With the paper's preset, draw its feature importances."),
+    typer.Option(
+        metavar="SVG", help="Draw the paper's feature importances or, in evaluate, a Tippett plot."
+    ),
 ]
 
 _FEWEST = 5
@@ -94,7 +96,7 @@ class Training:
                     messages, human=self.human or (), automated=self.automated or ()
                 )
         for line in examples.notes:
-            note(line)
+            note(line + " Correct this with --human and --automated." * (self.task == "automated"))
         return examples
 
     def fingerprinter(self) -> "Fingerprinter":

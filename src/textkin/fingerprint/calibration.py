@@ -10,6 +10,7 @@ from textkin.fingerprint.classifier import LogOdds
 
 _GROUP_SIZES = (1, 2, 3, 5, 10, 20)
 _FEWEST_GROUPS = 20
+_PRIOR_POWER = 1 / 3  # A sender with eight times the messages starts out twice as likely.
 _QUANTILES = np.linspace(0, 1, 201)
 _USUAL_POOLING, _POOLING_SPREAD = 0.25, 0.1
 _LENGTH_OF_A_TOPIC = 100  # Characters beyond which more text on one subject says nothing new.
@@ -25,11 +26,11 @@ class Groups(NamedTuple):
     coverage: Array
 
     @classmethod
-    def of(cls, scores: LogOdds, members: Array) -> Self:
+    def from_members(cls, odds: LogOdds, members: Array) -> Self:
         """Gather the messages whose positions are the rows of `members`."""
-        lengths = scores.lengths[members]
-        coverage = (scores.coverage[members] * lengths).sum(axis=1) / lengths.sum(axis=1)
-        evidence = scores.values[members].sum(axis=1)
+        lengths = odds.lengths[members]
+        coverage = (odds.coverage[members] * lengths).sum(axis=1) / lengths.sum(axis=1)
+        evidence = odds.values[members].sum(axis=1)
         return cls(members.shape[1], evidence, lengths.mean(axis=1), coverage)
 
     def strength(self) -> Array:
@@ -60,25 +61,25 @@ class Calibration(NamedTuple):
     excesses: Array
 
     @classmethod
-    def unmeasured(cls, prior: Array) -> Self:
-        """Return a calibration that finds every message familiar."""
-        nothing = np.empty((0, len(_QUANTILES)))
+    def unmeasured(cls, sizes: Array, power: float = 1) -> Self:
+        """Return a calibration that finds every message familiar, for senders of these `sizes`."""
+        nothing, prior = np.empty((0, len(_QUANTILES))), np.log(sizes) * power
         return cls(prior, np.array(_USUAL_POOLING), nothing, np.array(0.0), _QUANTILES * 0)
 
     @classmethod
-    def fit(cls, prior: Array, scores: LogOdds, labels: Array) -> Self:
+    def fit(cls, sizes: Array, odds: LogOdds, labels: Array) -> Self:
         """Learn from held-out scores that are in order of sender and then of time."""
         enough = [n for n in _GROUP_SIZES if len(runs(labels, n)) >= _FEWEST_GROUPS]
         if not enough:
-            return cls.unmeasured(prior)
-        strengths = [Groups.of(scores, runs(labels, n)).strength() for n in enough]
-        usual = np.array(np.median(scores.coverage))
+            return cls.unmeasured(sizes, _PRIOR_POWER)
+        strengths = [Groups.from_members(odds, runs(labels, n)).strength() for n in enough]
+        usual = np.array(np.median(odds.coverage))
         return cls(
-            prior,
-            np.array(_pooling(scores, labels)),
+            np.log(sizes) * _PRIOR_POWER,
+            np.array(_pooling(odds, labels)),
             np.array([np.quantile(values, _QUANTILES) for values in strengths]),
             usual,
-            np.quantile(Groups(1, *scores).excess(usual), _QUANTILES),
+            np.quantile(Groups(1, *odds).excess(usual), _QUANTILES),
         )
 
     def log_probabilities(self, groups: Groups) -> Array:
@@ -109,9 +110,9 @@ def runs(labels: Array, size: int) -> Array:
     return np.concatenate([own[: len(own) // size * size] for own in by_sender]).reshape(-1, size)
 
 
-def _pooling(scores: LogOdds, labels: Array) -> float:
+def _pooling(odds: LogOdds, labels: Array) -> float:
     members = runs(labels, 5)
-    evidence = scores.values[members].sum(axis=1)
+    evidence = odds.values[members].sum(axis=1)
 
     def loss(power: float) -> float:
         logs = log_softmax(evidence / 5**power, axis=1)

@@ -16,7 +16,13 @@ from textkin.arrays import Array
 from textkin.errors import TooLittleText
 from textkin.fingerprint.boosting import paper_boosting, present
 from textkin.fingerprint.confusion import Confusion
+from textkin.fingerprint.features import feature_names, feature_table
+from textkin.fingerprint.splits import evenly
+from textkin.fingerprint.tasks import Examples
 from textkin.progress import Progress, silent
+
+MOST_TEXTS = 6000
+"""About the paper's corpus; an RBF SVM's time grows with the square."""
 
 _FOLDS = 5
 
@@ -47,6 +53,15 @@ def _classifiers() -> dict[str, Any]:
         "Neural net": MLPClassifier(alpha=1, random_state=10),
         "Gradient boosting": paper_boosting(),
     }
+
+
+def compare_texts(
+    examples: Examples, abbreviations: Sequence[str] = (), *, progress: Progress = silent
+) -> Comparison:
+    """Run `compare` on the paper's features of at most `MOST_TEXTS`, spread evenly over time."""
+    texts, labels = (evenly(items, MOST_TEXTS) for items in (examples.texts, examples.labels))
+    table, names = feature_table(texts, abbreviations), feature_names(abbreviations)
+    return compare(table, labels, names, progress=progress)
 
 
 def compare(

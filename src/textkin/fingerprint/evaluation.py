@@ -16,6 +16,7 @@ from textkin.fingerprint.boosting import BoostedClassifier
 from textkin.fingerprint.calibration import runs
 from textkin.fingerprint.confusion import Confusion
 from textkin.fingerprint.fingerprinter import Fingerprinter
+from textkin.fingerprint.left_out import StrangerScores, leave_senders_out
 from textkin.fingerprint.shapes import clip
 from textkin.fingerprint.splits import split_by_time
 from textkin.fingerprint.tasks import Examples
@@ -36,7 +37,8 @@ class Evaluation:
 
     `accuracy` is by method, textkin last, and then by the number of successive messages of one
     sender that are judged together. `repeats` late messages were left out as copies of early
-    ones. The other fields are for textkin and single messages.
+    ones. `strangers` is from `leave_senders_out`. The other fields are for textkin and single
+    messages.
     """
 
     trained: int
@@ -47,6 +49,7 @@ class Evaluation:
     calibration_error: float
     confident_share: float
     confident_accuracy: float | None
+    strangers: Mapping[int, StrangerScores]
 
 
 def ngram_svm() -> Any:
@@ -100,6 +103,7 @@ def evaluate(
         calibration_error(probabilities, truth),
         float(confident.mean()),
         float((guesses == truth)[confident].mean()) if confident.any() else None,
+        leave_senders_out(examples, fingerprinter, progress=progress),
     )
 
 
@@ -126,10 +130,8 @@ def accuracy_by_size(scores: Array, truth: Array) -> dict[int, float]:
 
 def model_accuracy(fitted: Fingerprinter, texts: Sequence[str], truth: Array) -> dict[int, float]:
     """Return `accuracy_by_size` with messages pooled as `Fingerprinter.combine` pools them."""
-    evidence, calibration = (
-        fitted.model_.classifier.log_odds(texts).values,
-        fitted.model_.calibration,
-    )
+    calibration = fitted.model_.calibration
+    evidence = fitted.model_.classifier.log_odds(texts).values
     return {
         size: accuracy_by_size(
             evidence / size**calibration.pooling + calibration.prior / size, truth

@@ -20,20 +20,23 @@ from textkin.fingerprint.boosting import BoostedClassifier
 from textkin.fingerprint.calibration import Calibration
 from textkin.fingerprint.classifier import NgramClassifier
 from textkin.fingerprint.features import feature_names, feature_table
-from textkin.fingerprint.habits import style_cards
-from textkin.fingerprint.model import FEW_MESSAGES, Clue, FingerprintModel, Label, Verdict
+from textkin.fingerprint.model import FEW_MESSAGES, FingerprintModel
+from textkin.fingerprint.resemblance import Resemblance
 from textkin.fingerprint.shapes import clip
 from textkin.fingerprint.splits import evenly, first_copies
+from textkin.fingerprint.tasks import are_people
 from textkin.fingerprint.training import train
+from textkin.fingerprint.verdict import Clue, Label, Verdict
 from textkin.messages.tables import listed
 from textkin.progress import Progress, silent
+from textkin.style.background import Background
+from textkin.style.cards import Habits, StyleCard
+from textkin.style.sample import MOST_PIECES, read_evenly
 from textkin.words.language import identify, stop_words
 from textkin.words.tokens import count_words
 
 _MOST_SENDERS, _MOST_CELLS = 1000, 250_000_000
-_CARD_SAMPLE, _CARD_SAMPLE_EACH = 8000, 200
-# A sender with eight times the messages starts out twice as likely.
-_PRIOR_POWER = 1 / 3
+_CARD_WORDS, _CARD_WORDS_EACH = 300_000, 2000
 
 
 class WeakFingerprint(UserWarning):
@@ -75,28 +78,24 @@ class Fingerprinter(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         senders = tuple(classes.tolist())
         for caution in _cautions(texts, labels, senders):
             warnings.warn(caution, WeakFingerprint, stacklevel=2)
-        grouped: dict[str, list[str]] = {str(number): [] for number in range(len(senders))}
-        for text, number in zip(texts, labels.tolist(), strict=True):
-            grouped[str(number)].append(text)
-        each = max(_CARD_SAMPLE // len(senders), _CARD_SAMPLE_EACH)
-        cards = style_cards(grouped, each=each, words=not self.style_only)
-        learnt = self._learn(texts, labels, progress)
-        self.classes_, self.model_ = classes, FingerprintModel(senders, (*cards.values(),), *learnt)
+        learnt = self._learn(texts, labels, any(are_people(senders)), progress)
+        self.classes_ = classes
+        self.model_ = FingerprintModel(senders, _cards(texts, labels), *learnt)
         return self
 
     def _learn(
-        self, texts: list[str], labels: Array, progress: Progress
-    ) -> tuple[NgramClassifier | BoostedClassifier, Calibration]:
-        sizes = np.log(np.bincount(labels))
+        self, texts: list[str], labels: Array, has_people: bool, progress: Progress
+    ) -> tuple[NgramClassifier | BoostedClassifier, Calibration, Resemblance | None]:
+        sizes = np.bincount(labels)
         added, seed = _strings(self.abbreviations), self.random_state
         if self.preset == "paper":
             boosted = BoostedClassifier.fit(texts, labels, added, seed=seed, progress=progress)
-            return boosted, Calibration.unmeasured(sizes)
+            return boosted, Calibration.unmeasured(sizes), None
         kept = _function_words(texts) + list(map(clip, added)) if self.style_only else None
         trained = train(texts, labels, kept_words=kept, seed=seed, progress=progress)
-        return trained.classifier, Calibration.fit(
-            sizes * _PRIOR_POWER, trained.held_out, labels[trained.rows]
-        )
+        held_out = trained.held_out, trained.labels
+        resemblance = Resemblance.fit(texts, labels, *held_out) if has_people else None
+        return trained.classifier, Calibration.fit(sizes, *held_out), resemblance
 
     def predict_log_proba(self, X: Iterable[str]) -> Array:
         """Return the logarithm of `predict_proba`."""
@@ -114,8 +113,8 @@ class Fingerprinter(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return senders
 
     def verdicts(self, texts: Iterable[str]) -> list[Verdict]:
-        """Judge each text, saying also whether the model is confident or suspects a stranger."""
-        return self._model().verdicts(_strings(texts))
+        """Judge each text, with someone else as a candidate beside the known senders."""
+        return list(self._model().verdicts(_strings(texts)))
 
     def combine(self, texts: Iterable[str]) -> Verdict:
         """Judge several texts that one unknown person wrote."""
@@ -123,7 +122,7 @@ class Fingerprinter(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def explain(self, text: str) -> list[Clue]:
         """Return how much each piece of a text points to its likeliest sender."""
-        return self._model().explain(text, self.verdicts([text])[0].sender)
+        return self._model().explain(text, self.predict([text]).tolist()[0])
 
     def save(self, path: StrPath) -> None:
         """Write the fitted model to a file that only its owner can read."""
@@ -211,6 +210,14 @@ def _labels(texts: list[str], y: Array) -> tuple[Array, Array]:
             "give fewer messages",
         )
     return classes, labels
+
+
+def _cards(texts: list[str], labels: Array) -> tuple[StyleCard, ...]:
+    sizes = np.bincount(labels).tolist()
+    most = min(max(_CARD_WORDS // len(sizes), _CARD_WORDS_EACH), MOST_PIECES)
+    rows = np.split(np.argsort(labels, kind="stable"), np.cumsum(sizes)[:-1])
+    spellings = [read_evenly([texts[i] for i in own.tolist()], most)[1] for own in rows]
+    return tuple(map(Habits(spellings, sizes, Background.stock()).card, range(len(sizes))))
 
 
 def _cautions(texts: list[str], labels: Array, senders: Sequence[Label]) -> Iterable[str]:

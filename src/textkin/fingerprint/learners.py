@@ -1,14 +1,14 @@
 """The two experts that learn from their mistakes: a linear SVM and a softmax regression."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from textkin.arrays import Array
 from textkin.fingerprint import loops
+from textkin.fingerprint.corpus import Corpus
 from textkin.fingerprint.counts import ONCE, Counts, Opinion, log_ratios, shares_of
-from textkin.fingerprint.ngrams import Lists
+from textkin.fingerprint.ngrams import CHUNK, Lists
 
 USUAL_MIX = np.array([0.4, 2.0])
 """What the regression and the SVM are usually worth."""
@@ -17,84 +17,110 @@ _STREAM_SHARES = (0.28, 0.28, 0.15, 0.15, 0.14)  # In the order of `streams.ORDE
 _COST, _RECENCY = 0.3, 1.0
 _STEP, _COMMON = 0.7, 20
 _BETWEEN_INTERRUPTS = 10_000  # Messages: compiled code does not notice Ctrl-C.
-_MANY = 20_000_000  # N-grams from which two passes have to do.
+# Work is characters times senders, with `_OVERHEAD` more senders for what all of them share.
+_OVERHEAD = 30
+_LIGHT_WORK, _HELD_WORK, _MOST_WORK, _REGRESSION_WORK = 2e8, 4e8, 4.5e9, 5e8
+_LEAST_EACH = 100  # Messages of each sender that a sample has.
 
 
-@dataclass(frozen=True, eq=False)
-class Lessons:
-    """Messages to learn from, their senders' numbers and how recent each is, from 0 to 1."""
+class Learners:
+    """Fits on some spells of a corpus, whose counts must be those of the same spells.
 
-    firsts: Lists
-    lengths: Array
-    labels: Array
-    ages: Array
+    The bags of a small corpus are held, and read several times. A large one is read once, in
+    part if need be, and the SVM goes on from its last fit where that saw no other spell.
+    """
 
-    def svm(self, counts: Counts, rows: Array, seed: int) -> Callable[[], Opinion]:
-        """Prepare linear SVMs whose weights have more room where naive Bayes sees a difference.
+    def __init__(self, corpus: Corpus, seed: int | None) -> None:
+        self._corpus, self._random = corpus, np.random.default_rng(seed)
+        lengths, sizes = corpus.lengths + 2, np.bincount(corpus.labels)
+        self._work = int(lengths.sum()) * (corpus.senders + _OVERHEAD)
+        self._unit = np.float32(np.sqrt(lengths.mean()))
+        self._scales = self._unit / np.sqrt(lengths)
+        self._balance = np.sqrt(sizes.mean() / sizes)[corpus.labels]
+        is_held = self._work < _HELD_WORK
+        self._held = corpus.vocabulary.firsts(corpus.texts, corpus.using) if is_held else None
+        self._last: tuple[Array, Array, Array] | None = None
 
-        What is returned fits them, and may run while `counts` change.
-        """
-        known, shares = counts.known(), shares_of(counts.holders)
-        total = counts.holders.sum(axis=0)
-        rarity = (np.log((total.max() + 1) / (total + 1)) + 1) * known
-        rarity, senders = _shared_among_streams(rarity, total, counts), len(shares)
-        weights, variances = (loops.padded(len(total), senders) for _ in range(2))
-        for first in range(0, len(total), 4096):
-            part = slice(first, first + 4096)
-            holders = counts.holders[:, part]
-            expected = (total[part] - holders) * (shares / (1 - shares))
-            contrast = np.abs(np.log((holders + 1) / (expected + 1))) + 0.3
-            variances[part, :senders] = (contrast * rarity[part]).T
+    def svm(self, spells: Array) -> Callable[[], Opinion]:
+        """Return a function that fits a linear SVM for each sender, and reads no counts."""
+        corpus, senders = self._corpus, self._corpus.senders
+        if self._last and not self._held and (spells >= self._last[0]).all():
+            learnt, weights, variances = self._last
+        else:
+            self._last, learnt, variances = None, np.zeros_like(spells), _variances(corpus.counts)
+            weights = loops.padded(*variances.shape)
+        self._last = spells, weights, variances
+        order = self._order(spells & ~learnt, 4, _MOST_WORK)
+        costs = _COST * np.exp(_RECENCY * (corpus.ages - 0.5)) * self._balance
 
         def fit() -> Opinion:
-            costs = _COST * np.exp(_RECENCY * (self.ages - 0.5)) * self._balance()
-            duals = np.zeros((len(costs), senders), np.float32)
-            state = duals, loops.padded(*duals.shape), loops.padded(senders)
-            given = self.labels, self._scales(), costs, weights, variances, *state
-            for order in _parts(self._passes(rows, 4, np.random.default_rng(seed))):
-                loops.fastest().descend(*self.firsts, order, *given)
-            return Opinion(slice(0, len(total)), ONCE, self._unscaled(weights[:, :senders]).T)
+            state = None
+            for firsts, rows, turns in self._batches(order):
+                if state is None or not self._held:
+                    duals = np.zeros((len(rows), senders), np.float32)
+                    state = duals, loops.padded(*duals.shape), loops.padded(senders)
+                given = corpus.labels[rows], self._scales[rows], costs[rows], weights, variances
+                corpus.using.descend(*firsts, turns, *given, *state)
+            return Opinion(slice(0, len(weights)), ONCE, (weights[:, :senders] * self._unit).T)
 
         return fit
 
-    def regression(self, counts: Counts, rows: Array, seed: int) -> Opinion:
+    def regression(self, spells: Array) -> Opinion:
         """Fit on the common n-grams, most of which each step hides so that none is relied on."""
-        total, senders = counts.holders.sum(axis=0), len(counts.holders)
-        common = np.flatnonzero(total >= min(_COMMON, len(rows) / 100 + 2))
+        corpus, counts, senders = self._corpus, self._corpus.counts, self._corpus.senders
+        total = counts.holders.sum(axis=0)
+        common = np.flatnonzero(total >= min(_COMMON, total.max() / 100 + 2))
         contrast, places = np.zeros(len(total)), np.full(len(total), -1, np.int32)
         contrast[common] = np.abs(log_ratios(counts.holders[:, common], 1)).max(axis=0) + 0.1
         places[common] = np.arange(len(common))
         weights, rates = (loops.padded(len(common), senders) for _ in range(2))
         rates[:] = _shared_among_streams(contrast**3, total, counts)[common, None]
-        random = np.random.default_rng(seed)
-        order = self._passes(rows, 6, random)
-        steps = np.linspace(_STEP, 0, len(order)) * np.minimum(self._balance()[order], 3)
-        salts = random.integers(1 << 40, size=len(order), dtype=np.int64)
-        chosen = np.zeros(np.diff(self.firsts.starts).max() + 1, np.int32)
-        state = places, weights, rates, senders, chosen, loops.padded(senders)
-        for part, *turns in zip(*map(_parts, (order, steps, salts)), strict=True):
-            given = part, self.labels, self._scales(), *turns, *state
-            loops.fastest().regress(*self.firsts, *given)
+        order, done = self._order(spells, 6, _REGRESSION_WORK), 0
+        steps = np.linspace(_STEP, 0, len(order)) * np.minimum(self._balance[order], 3)
+        for firsts, rows, turns in self._batches(order):
+            salts = self._random.integers(1 << 40, size=len(turns), dtype=np.int64)
+            given = corpus.labels[rows], self._scales[rows], steps[done:], salts, places
+            work = np.zeros(np.diff(firsts.starts).max() + 1, np.int32), loops.padded(senders)
+            corpus.using.regress(*firsts, turns, *given, weights, rates, senders, *work)
+            done += len(turns)
         table = np.zeros((len(total), senders), np.float32)
-        table[common] = self._unscaled(weights[:, :senders])
+        table[common] = weights[:, :senders] * self._unit
         return Opinion(slice(0, len(total)), ONCE, table.T)
 
-    def _passes(self, rows: Array, count: int, random: np.random.Generator) -> Array:
-        count = count if len(self.firsts.grams) < _MANY else 2
-        return np.concatenate([random.permutation(rows) for _ in range(count)])
+    def _order(self, spells: Array, passes: int, most_work: float) -> Array:
+        """Return the rows to visit."""
+        labels, random = self._corpus.labels, self._random
+        rows = np.flatnonzero(spells[self._corpus.spells])
+        if self._held:
+            passes = passes if self._work < _LIGHT_WORK else 2
+            return np.concatenate([random.permutation(rows) for _ in range(passes)])
+        shares = np.maximum(most_work / self._work, _LEAST_EACH / np.bincount(labels))
+        return random.permutation(rows[random.random(len(rows)) < shares[labels[rows]]])
 
-    def _balance(self) -> Array:
-        sizes = np.bincount(self.labels)
-        balance: Array = np.sqrt(sizes.mean() / sizes[self.labels])
-        return balance
+    def _batches(self, order: Array) -> Iterator[tuple[Lists, Array, Array]]:
+        """Yield some bags, the rows that they are of, and which of those to visit in turn."""
+        step = _BETWEEN_INTERRUPTS if self._held else CHUNK
+        for first in range(0, len(order), step):
+            rows = order[first : first + step]
+            if self._held:
+                yield self._held, np.arange(len(self._scales)), rows
+            else:
+                yield self._corpus.bags(rows).firsts, rows, np.arange(len(rows))
 
-    def _scales(self) -> Array:
-        scales: Array = np.sqrt(self.lengths.mean() / self.lengths)
-        return scales
 
-    def _unscaled(self, weights: Array) -> Array:
-        weights *= np.float32(np.sqrt(self.lengths.mean()))
-        return weights
+def _variances(counts: Counts) -> Array:
+    """Give the SVM's weights more room where naive Bayes sees a difference."""
+    shares, total = shares_of(counts.holders), counts.holders.sum(axis=0)
+    rarity = (np.log((total.max() + 1) / (total + 1)) + 1) * counts.known()
+    rarity = _shared_among_streams(rarity, total, counts)
+    variances = loops.padded(len(total), len(shares))
+    for first in range(0, len(total), 4096):
+        part = slice(first, first + 4096)
+        holders = counts.holders[:, part]
+        expected = (total[part] - holders) * (shares / (1 - shares))
+        contrast = np.abs(np.log((holders + 1) / (expected + 1))) + 0.3
+        variances[part, : len(shares)] = (contrast * rarity[part]).T
+    return variances
 
 
 def _shared_among_streams(sizes: Array, total: Array, counts: Counts) -> Array:
@@ -104,7 +130,3 @@ def _shared_among_streams(sizes: Array, total: Array, counts: Counts) -> Array:
         # Every message holds the mark of its start, so the greatest total is their number.
         sizes[grams] *= share * total.max() / (np.vdot(sizes[grams], total[grams]) + 1)
     return sizes
-
-
-def _parts(turns: Array) -> list[Array]:
-    return np.array_split(turns, len(turns) // _BETWEEN_INTERRUPTS + 1)

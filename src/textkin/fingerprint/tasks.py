@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from textkin.errors import TooLittleText
+from textkin.errors import Remedy, TooLittleText
 from textkin.fingerprint.splits import ages
 from textkin.messages import Message, find_sender, in_time_order, own_messages
 from textkin.messages.tables import listed
@@ -22,24 +22,29 @@ _NUMBER = re.compile(r"\+?[\d\s().-]+")
 
 @dataclass(frozen=True)
 class Examples:
-    """Texts, oldest first, and their labels. `notes` tell the user what was decided for them."""
+    """Texts, oldest first, and their labels.
+
+    `notes` tell the user what was decided for them. `senders` are by default the labels.
+    """
 
     texts: list[str]
     labels: list[str]
     notes: tuple[str, ...] = ()
+    senders: list[str] | None = None
 
     @classmethod
-    def of(cls, messages: Sequence[Message], labels: Sequence[str], *notes: str) -> Self:
+    def from_messages(cls, messages: Sequence[Message], labels: Sequence[str], *notes: str) -> Self:
         """Put labelled messages in order of time, or without times of place among the sender's."""
         if any(message.time for message in messages):
             label_of = dict(zip(map(id, messages), labels, strict=True))
-            ordered = [(message.text, label_of[id(message)]) for message in in_time_order(messages)]
+            ordered = [(message, label_of[id(message)]) for message in in_time_order(messages)]
         else:
             numbers: dict[str, int] = {}
             senders = [numbers.setdefault(message.sender, len(numbers)) for message in messages]
             order = np.argsort(ages(np.array(senders, dtype=np.intp)), kind="stable")
-            ordered = [(messages[i].text, labels[i]) for i in order]
-        return cls([text for text, _ in ordered], [label for _, label in ordered], notes)
+            ordered = [(messages[i], labels[i]) for i in order]
+        texts, names = [m.text for m, _ in ordered], [m.sender for m, _ in ordered]
+        return cls(texts, [label for _, label in ordered], notes, names)
 
 
 def by_sender(messages: Sequence[Message], *, fewest: int, top: int | None = None) -> Examples:
@@ -55,7 +60,7 @@ def by_sender(messages: Sequence[Message], *, fewest: int, top: int | None = Non
     few = [f"{sender} ({size})" for sender, size in sizes.most_common(top) if size < fewest]
     kept = [message for message in messages if message.sender in enough]
     notes = [f"Left out, with too few messages: {listed(few, 5)}."] if few else []
-    return Examples.of(kept, [message.sender for message in kept], *notes)
+    return Examples.from_messages(kept, [message.sender for message in kept], *notes)
 
 
 def by_owner(messages: Sequence[Message], *, me: str | None = None) -> Examples:
@@ -64,7 +69,7 @@ def by_owner(messages: Sequence[Message], *, me: str | None = None) -> Examples:
     labels = [OWNER if id(message) in own else OTHER for message in messages]
     if OTHER not in labels:
         raise TooLittleText("Every message is the owner's", "add an export with received messages")
-    return Examples.of(messages, labels)
+    return Examples.from_messages(messages, labels)
 
 
 def by_automation(
@@ -93,12 +98,20 @@ def by_automation(
         absent = HUMAN if AUTOMATED in labels else AUTOMATED
         raise TooLittleText(
             f"No sender looks {absent}",
-            f"give an SMS or iMessage export with both kinds, or name one with --{absent}",
+            "give an SMS or iMessage export with both kinds",
+            Remedy("name one", absent),
         )
     services = Counter(m.sender for m, kind in zip(messages, labels, strict=True) if kind != HUMAN)
     guessed = [name for name, _ in services.most_common() if name.casefold() != AUTOMATED]
-    note = f"Taken as automated: {listed(guessed)}. Correct this with --human and --automated."
-    return Examples.of(messages, labels, *([note] if guessed else []))
+    note = f"Taken as automated: {listed(guessed)}."
+    return Examples.from_messages(messages, labels, *([note] if guessed else []))
+
+
+def are_people(labels: Sequence[object]) -> list[bool]:
+    """Say which labels are one person each. The others are kinds, which take in strangers too."""
+    kinds = {OTHER} if {*labels} == {OWNER, OTHER} else set()
+    kinds = {HUMAN, AUTOMATED} if {*labels} == {HUMAN, AUTOMATED} else kinds
+    return [label not in kinds for label in labels]
 
 
 def is_service(address: str) -> bool:

@@ -12,23 +12,21 @@ from textkin.fingerprint.classifier import LogOdds, NgramClassifier
 from textkin.fingerprint.corpus import Corpus
 from textkin.fingerprint.counts import EACH_USE, SPELLS, Opinion
 from textkin.fingerprint.fusion import Fusion
-from textkin.fingerprint.learners import Lessons
+from textkin.fingerprint.learners import Learners
 from textkin.progress import Progress
 from textkin.threads import ahead
 
 _FOLDS = 5
 _ENOUGH_HELD_OUT, _MOST_HELD_OUT = 5000, 10_000
 _MOST_HELD_OUT_CELLS = 500_000  # Messages times senders.
-# The learners hold their messages in memory, so of a large corpus they get a sample.
-_LESSON_CHARACTERS, _LESSON_CELLS, _LESSONS_EACH = 10_000_000, 8_000_000, 100
 
 
 class Trained(NamedTuple):
-    """A classifier, and how it weighed the `rows` that it had not seen, by sender and time."""
+    """A classifier, and how it weighed messages that it had not seen, by sender and time."""
 
     classifier: NgramClassifier
     held_out: LogOdds
-    rows: Array
+    labels: Array
 
 
 def train(
@@ -61,7 +59,8 @@ def train(
     table = corpus.table(fusion.mix, opinions)
     classifier = NgramClassifier(corpus.vocabulary, table.astype(np.float16, "C"), fusion.scaling)
     order = np.lexsort((rows, labels[rows]))
-    return Trained(classifier, LogOdds(values[order], lengths[order], coverage[order]), rows[order])
+    odds = LogOdds(values[order], lengths[order], coverage[order])
+    return Trained(classifier, odds, labels[rows[order]])
 
 
 def _folds(corpus: Corpus) -> list[tuple[Array, Array]]:
@@ -91,28 +90,16 @@ class _Experts:
     """Every expert, trained on whichever spells are asked for."""
 
     def __init__(self, corpus: Corpus, seed: int | None) -> None:
-        self._corpus, self._random = corpus, np.random.default_rng(seed)
-        share = min(
-            _LESSON_CHARACTERS / (corpus.lengths.sum() + 1),
-            _LESSON_CELLS / (len(corpus.labels) * corpus.senders),
-        )
-        shares = np.maximum(share, _LESSONS_EACH / np.bincount(corpus.labels))
-        self._rows = np.flatnonzero(self._random.random(len(corpus.labels)) < shares[corpus.labels])
-        self._lessons = Lessons(
-            corpus.vocabulary.firsts([corpus.texts[i] for i in self._rows], corpus.using),
-            *(column[self._rows] for column in (corpus.lengths + 2, corpus.labels, corpus.ages)),
-        )
+        self._corpus, self._learners = corpus, Learners(corpus, seed)
 
     def opinions(self, spells: Array) -> Iterator[Opinion]:
         """Start to fit the SVM, and return the opinions to come, in the order of `Fusion.mix`."""
         self._corpus.count(spells)
-        counts, seed = self._corpus.counts, int(self._random.integers(1 << 30))
-        rows = np.flatnonzero(spells[self._corpus.spells[self._rows]])
-        svm = ahead(self._lessons.svm(counts, rows, seed))
+        svm = ahead(self._learners.svm(spells))
 
         def in_turn() -> Iterator[Opinion]:
-            yield from counts.opinions()
-            yield self._lessons.regression(counts, rows, seed + 1)
+            yield from self._corpus.counts.opinions()
+            yield self._learners.regression(spells)
             yield svm.result()
 
         return in_turn()

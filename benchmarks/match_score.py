@@ -1,100 +1,78 @@
-"""A private match's score: its bias with the amount of text, its least text and percentiles."""
+"""A match's scores: whom they find, whether they follow volume, and if their readings hold."""
 
-from dataclasses import replace
-from unittest.mock import patch
+from itertools import combinations
 
 import numpy as np
 from scipy.stats import spearmanr
 
-from benchmarks.corpora import HALVES, counted, messages
 from benchmarks.harness import table
-from textkin import Model, Network
-from textkin.affinity.cohort import Cohort
-from textkin.affinity.evaluation import own_half_first
-from textkin.affinity.methods import describe
-from textkin.words import profile
-from textkin.words.percentiles import PERCENTILES
+from benchmarks.match_pairs import CHATS, halves, messages, part, parts, retests, score, some
+from textkin.affinity.corpus import Corpus
+from textkin.affinity.evaluation import own_half_first, split_halves
+from textkin.affinity.recipe import Recipe
+from textkin.style.background import Background
+from textkin.style.profile import style_profile, style_scores
 
-STOCK = Model.stock("en")
-SIZES = (300, 1000, 3000, 10_000)
-
-
-def length_bias(name, model):
-    network = Network.of(messages(name), method="match", model=model)
-    return f"{spearmanr(network.counts.totals, network.similarities.sum(axis=1))[0]:+.2f}"
+SIZES = (25, 100, 400)
 
 
-def thinned(counts, words, random):
-    """Keep about `words` of each sender's words, at random."""
-    matrix = counts.matrix.copy()
-    chances = np.repeat(np.minimum(1, words / counts.totals), np.diff(matrix.indptr))
-    matrix.data = random.binomial(matrix.data, chances)
-    return describe("match", STOCK, replace(counts, matrix=matrix))
+def finding(corpus):
+    """Score one chat from a background of the other."""
+    other = halves(CHATS[corpus == CHATS[0]])
+    background = Background.fit({sender: [*own[0], *own[1]] for sender, own in other.items()})
+
+    def profiles(people):
+        return np.array([style_profile(texts, background) for texts in people])
+
+    # The people and messages of `textkin evaluate --halves`.
+    texts = [{}, {}]
+    for side, half in zip(
+        texts, split_halves(Corpus(messages(corpus), Recipe()).kept), strict=True
+    ):
+        for message in half:
+            side.setdefault(message.sender, []).append(message.text)
+    earlier, later = (list(side.values()) for side in texts)
+    known = profiles(earlier)
+    among = style_scores(known, known)
+    volume = spearmanr(list(map(len, earlier)), among.sum(axis=1) - among.diagonal())[0]
+    busy = [row for row, own in enumerate(later) if len(own) >= SIZES[-1]]
+    others = np.arange(len(known)) != np.array(busy)[:, None]
+
+    def mean_score(size):
+        runs = [later[row][at : at + size] for at in range(0, SIZES[-1], size) for row in busy]
+        return style_scores(profiles(runs), known)[np.tile(others, (SIZES[-1] // size, 1))].mean()
+
+    found = own_half_first(style_scores(profiles(later), known))
+    means = " / ".join(f"{mean_score(size):.2f}" for size in SIZES)
+    return [corpus, f"{found:.1%} of {len(known)}", f"{volume:+.2f}", means]
 
 
-def thinning(name):
-    """Return the mean score of the busiest senders with everyone else, as their text is cut."""
-    random = np.random.default_rng(0)
-    everyone = Cohort.of(messages(name), method="match").counts
-    rows = np.flatnonzero(everyone.totals >= SIZES[-1])
-    others = np.arange(len(everyone.senders)) != rows[:, None]
-    known = describe("match", STOCK, everyone)
-    cut = [thinned(everyone.select(rows), words, random) for words in SIZES]
-    return [f"{profiles.similarities(known)[others].mean():.3f}" for profiles in cut]
-
-
-def least_text():
-    random = np.random.default_rng(0)
-    earlier, later = counted("gitter")
-    rows = np.flatnonzero(np.minimum(earlier.totals, later.totals) >= 3000)
-    earlier, later = earlier.select(rows), later.select(rows)
-    known = describe("match", STOCK, earlier)
-    others = ~np.eye(len(rows), dtype=bool)
-    lines = []
-    for words in (50, 100, 200, 300, 500, 1000, 3000):
-        draws = [thinned(later, words, random).similarities(known) for _ in range(5)]
-        noise = np.sqrt(np.var(draws, axis=0, ddof=1)[others].mean())
-        found = np.mean([own_half_first(scores) for scores in draws])
-        lines.append([words, f"{noise:.3f}", f"{found:.0%}"])
-    spread = describe("match", STOCK, later).similarities(known)[others].std()
-    noise_title = f"Chance error (pairs differ by {spread:.3f})"
-    table(["Words", noise_title, f"Finds own half among {len(rows)}"], lines)
-
-
-def percentiles(model_of):
-    """Average the two corpora's percentiles, so that the larger does not decide them."""
-    found = []
-    for name in HALVES:
-        scores = Network.of(messages(name), method="match", model=model_of(name)).similarities
-        found.append(np.percentile(scores[np.triu_indices(len(scores), 1)], PERCENTILES))
-    return [f"{score:.3f}" for score in np.mean(found, axis=0)]
+def truth(name, corpus):
+    """Return how the readings fare among strangers, for one person twice, and on other messages."""
+    people, make = some(corpus), part(name, corpus)
+    earlier, later = (parts(make, [own[side] for own in people]) for side in (0, 1))
+    strangers = [score(*pair) for pair in combinations(filter(None, earlier), 2)]
+    selves = [score(*pair) for pair in zip(earlier, later, strict=True) if all(pair)]
+    tries = [(score(*first), score(*again)) for first, again in retests(name, corpus)]
+    held = [first.interval[0] <= again.similarity <= first.interval[1] for first, again in tries]
+    return [
+        f"{np.median([told.percentile for told in strangers]):.0f}",
+        f"{np.mean([told.percentiles[0] >= 90 for told in strangers]):.0%}",
+        f"{np.mean([told.percentiles[1] < 50 for told in selves]):.0%}",
+        f"{np.mean(held):.0%}",
+    ]
 
 
 def main():
-    with patch.object(profile, "anchor", lambda words, lexicon: 0.0):
-        uncorrected = [length_bias(name, STOCK) for name in HALVES]
-        drifts = [[f"{name}, without the anchor", *thinning(name)] for name in HALVES]
-    own = {name: Model.fit(messages(name)) for name in HALVES}
+    sizes = " / ".join(map(str, SIZES))
+    header = ["Style", "Other half found", "Score against volume", f"Mean from {sizes} messages"]
+    table(header, list(map(finding, CHATS)))
+    titles = {"style": "Style", "stock": "Subjects", "paper": "Paper"}
+    cases = [(name, corpus) for name in titles for corpus in CHATS]
+    cases[2:2] = [("style", "nus, Chinese"), ("style", "bundestag")]
     table(
-        ["Rank correlation of word count and mean score", *HALVES],
-        [
-            ["Stock lexicon", *(length_bias(name, STOCK) for name in HALVES)],
-            ["Target", "", "within ±0.2"],
-            ["Stock lexicon, without the anchor", *uncorrected],
-            ["The corpus's own lexicon", *(length_bias(name, own[name]) for name in HALVES)],
-        ],
-    )
-    table(
-        ["Mean score of the same people, by words kept", *SIZES],
-        sorted([*drifts, *([name, *thinning(name)] for name in HALVES)]),
-    )
-    least_text()
-    table(
-        ["Percentile of pairs", *PERCENTILES],
-        [
-            ["Stock lexicon", *percentiles(lambda name: STOCK)],
-            ["The corpus's own lexicon", *percentiles(own.get)],
-        ],
+        ["Reading", "Median place", "“Remarkably alike”", "Oneself “less alike”", "Interval holds"],
+        [[f"{titles[name]}, {corpus}", *truth(name, corpus)] for name, corpus in cases],
     )
 
 

@@ -5,6 +5,8 @@ import pytest
 from tests.app.phones import PHONE, Phone, invented_texts, write_chat
 from tests.app.proxy import proxied
 from tests.servers import serve
+from textkin.client import Client
+from textkin.style.profile import style_profile, style_scores
 from textkin.words.tokens import count_words
 
 
@@ -12,16 +14,37 @@ from textkin.words.tokens import count_words
 def texts():
     """Senders with very different amounts of text, each with a word that nobody else uses."""
     return {
-        "Anastasia Quill": [*invented_texts(1, 2000), "meet at zanzibarish"],
+        "Anastasia Quill": [*invented_texts(1, 1600), "meet at zanzibarish"],
         "Benedikt Ørsted": [*invented_texts(2, 150), "bring the marmaladium"],
         "Taciturnus": ["hello there"],
-        "<img src=x>Wolfgang": invented_texts(3, 150, "ru"),
+        "Brief": invented_texts(4, 20),
+        "<img src=x>Wolfgang": invented_texts(3, 25, "de"),
     }
 
 
 @pytest.fixture(scope="package")
 def bags(texts):
     return {name.split()[0]: count_words(own) for name, own in texts.items()}
+
+
+@pytest.fixture(scope="package")
+def expected(texts):
+    """Anastasia and Benedikt's score, to within the rounding of another platform's NumPy."""
+    profiles = ([style_profile(own)] for own in list(texts.values())[:2])
+    return {"style": pytest.approx(style_scores(*profiles).item(), abs=1e-9)}
+
+
+@pytest.fixture
+def ben(stock_site):
+    """A partner who runs the library."""
+    with Client(stock_site.upstream) as client:
+        yield client
+    stock_site.meddle = None
+
+
+@pytest.fixture(scope="package")
+def his(texts):
+    return texts["Benedikt Ørsted"]
 
 
 @pytest.fixture(scope="package")

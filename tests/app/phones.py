@@ -5,6 +5,7 @@ import random
 import re
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 from playwright.sync_api import expect
@@ -27,7 +28,7 @@ def invented_texts(seed, messages, language="en"):
 def write_chat(path, messages):
     """Save (sender, text) pairs as a WhatsApp export."""
     lines = (
-        f"{1 + at // 1440 % 28:02}/{1 + at // 40320 % 12:02}/2024, {at // 60 % 24:02}:{at % 60:02}"
+        f"{13 + at // 1440 % 14}/{1 + at // 20160 % 12:02}/2024, {at // 60 % 24:02}:{at % 60:02}"
         f" - {sender}: {text}\n"
         for at, (sender, text) in enumerate(messages)
     )
@@ -46,6 +47,13 @@ def terminal(*arguments):
             process.kill()
 
 
+def in_background(work):
+    pool = ThreadPoolExecutor(1)
+    future = pool.submit(work)
+    pool.shutdown(wait=False)
+    return future
+
+
 class Phone:
     """One tab at phone size. Controls are found by role and name, as a screen reader finds them."""
 
@@ -60,28 +68,46 @@ class Phone:
         self.page.goto(url)
         return self
 
+    def other_tab(self, url):
+        return Phone(self.context).open(url)
+
     def button(self, name):
         return self.page.get_by_role("button", name=name)
 
     def tap(self, name):
         self.button(name).click()
 
+    def tick(self, name):
+        self.page.get_by_role("checkbox", name=name).check()
+
     def sees(self, heading):
         self.page.get_by_role("heading", name=heading).wait_for()
 
-    def pick(self, *exports):
-        self.page.get_by_label("Choose an export").set_input_files(exports)
+    def reads(self, words):
+        self.page.get_by_text(words).locator("visible=true").first.wait_for()
 
-    def choose(self, *names):
-        for name in names:
-            self.page.get_by_role("checkbox", name=name).check()
+    def to_match(self):
+        self.tap("Match with someone")
+        return self
+
+    def choose(self, name):
+        self.tick(name)
         self.tap("Continue")
 
     def get_ready(self, export, name):
-        self.pick(export)
+        self.tap("Choose my chat")
+        self.page.locator("#files").set_input_files(export)
         self.choose(name)
         self.sees("Ready to match")
         return self
+
+    def become(self, name):
+        """Tick another name of the same chat."""
+        self.button(re.compile("^Change$")).click()
+        self.sees("Which one is you?")
+        for box in self.page.get_by_role("checkbox").all():
+            box.uncheck()
+        self.choose(name)
 
     def invite(self):
         self.tap("Show my code")
@@ -92,17 +118,20 @@ class Phone:
         return self.page.get_by_label("Your invitation link").input_value()
 
     def paste(self, link):
-        self.tap("Paste an invitation")
+        self.tap("Paste or scan")
         self.page.get_by_label("Invitation link", exact=True).fill(link)
         self.tap("Continue")
 
     def accept(self):
         self.tap("Accept and compare")
 
-    def score(self):
-        self.page.locator("#result:visible, #problem:visible").first.wait_for()
+    def scores(self):
+        self.page.locator("#match-result:visible, #problem:visible").first.wait_for()
         assert not self.page.locator("#problem-text").text_content()
-        return float(self.page.locator("#score").get_attribute("value"))
+        return {
+            card.get_attribute("data-measure"): float(card.locator("data").get_attribute("value"))
+            for card in self.page.locator("#match-scores .card").all()
+        }
 
     def is_told(self, words):
         alert = self.page.get_by_role("alert")
@@ -115,3 +144,12 @@ class Phone:
 
     def stored(self):
         return self.page.evaluate("({ ...localStorage, ...sessionStorage })")
+
+    def start_over(self):
+        """Come back to the match's first screen, with no match or invitation open."""
+        self.page.keyboard.press("Escape")
+        for name in ("Go to the open match", "^Cancel$", "Match with someone else", "unanswered"):
+            if (button := self.button(re.compile(name))).is_visible():
+                button.click()
+        self.button("Show my code").wait_for()
+        return self

@@ -55,7 +55,7 @@ class _Relay(BaseHTTPRequestHandler):
             self.wfile.write(content)
         upstream.close()
 
-    do_GET = do_PUT = do_POST = do_DELETE = relay  # noqa: N815
+    do_GET = do_PUT = do_POST = do_DELETE = do_OPTIONS = relay  # noqa: N815
 
     def log_message(self, *ignored):
         pass

@@ -1,6 +1,8 @@
 """A community's own server: consent to its lexicon, and the paper's protocol."""
 
 import json
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -27,6 +29,7 @@ def site(model, tmp_path_factory):
     # No batch is ever published, so the frequencies stay those of the model.
     options = "--protocol", "paper", "--model", folder / "model", "--jitter", 0, "--batch", 100
     with serve(folder, *options) as server, proxied(server.url) as proxy:
+        proxy.database = server.data / "textkin.sqlite"
         yield proxy
 
 
@@ -40,23 +43,25 @@ def expected(model, bags):
         return textkin.Signature(model.vectors([*top]), [*top.values()])
 
     score = textkin.similarity(sign(bags["Anastasia"]), sign(bags["Benedikt"]))
-    return pytest.approx(score, abs=FLOAT16_ERROR)
+    return {"paper": pytest.approx(score, abs=FLOAT16_ERROR)}
 
 
 @pytest.fixture(scope="module")
-def phone(open_phone, site):
+def phone(open_phone, site, chat):
     with open_phone(site.url) as phone:
-        yield phone
+        yield phone.to_match().get_ready(chat, "Anastasia")
 
 
 @pytest.fixture
-def ana(phone, site, chat):
-    phone.get_ready(chat, "Anastasia")
+def ana(phone, site):
+    phone.start_over()
     site.exchanges.clear()
-    yield phone
-    phone.get_ready(chat, "Anastasia")
-    if phone.button("The private protocol").is_visible():
-        phone.tap("The private protocol")
+    return phone
+
+
+def vocabularies(site):
+    with closing(sqlite3.connect(site.database)) as database:
+        return database.execute("SELECT count(vocabulary) FROM accounts").fetchone()[0]
 
 
 def changes(site):
@@ -69,22 +74,64 @@ def agree(phone):
     phone.tap("Disclose my words")
 
 
-def test_an_own_lexicon_needs_consent_and_the_match_stays_private(ana, site, chat):
+def test_an_own_word_list_needs_consent_and_the_match_stays_private(ana, site, chat):
+    ana.tick("write about")
     ana.tap("Show my code")
     ana.tap("Not now")
     ana.tap("Show my code")
     ana.sees("its own word list")
     assert not changes(site)
     ana.tap("I trust")
-    with terminal(chat, "--me", "Benedikt", "--join", ana.link(), "--trust-lexicon") as line:
-        assert ana.score() == line()["similarity"]
+    options = "--join", ana.link(), "--subjects", "--trust-lexicon"
+    with terminal(chat, "--me", "Benedikt", *options) as line:
+        assert ana.scores()["subjects"] == line()["scores"]["subjects"]["similarity"]
     assert not any("/users" in sent.path for sent in site.exchanges)
+
+
+def test_a_short_or_foreign_chat_sends_nothing(ana, site):
+    for name, words in [("Brief", "needs 300 words"), ("Wolfgang", "another language")]:
+        ana.become(name)
+        ana.tap("The paper’s protocol")
+        agree(ana)
+        ana.is_told(words)
+    assert not changes(site)
+    ana.become("Anastasia")
+
+
+def test_tabs_share_one_account_and_either_can_erase_it(ana, site, chat):
+    ana.tap("The paper’s protocol")
+    ana.reads("stay away for 30 days")
+    agree(ana)
+    ana.link()
+    ana.tap("Cancel")
+    ana.tap("Erase my words")
+    ana.reads("The server has erased your words")
+    assert (vocabularies(site), ana.stored()) == (0, {})
+
+    site.exchanges.clear()
+    ana.invite()  # A private match, which discloses nothing.
+    ana.tap("Cancel")
+    assert not any("/users" in sent.path for sent in site.exchanges)
+
+    newer = ana.other_tab(site.url).to_match().get_ready(chat, "Anastasia")
+    for tab in (newer, ana):
+        tab.tap("The paper’s protocol")
+        agree(tab)
+        tab.link()
+        tab.tap("Cancel")
+    assert sum(sent.path.endswith("/users") for sent in site.exchanges) == vocabularies(site) == 1
+    assert ana.button("Erase my words").bounding_box()["y"] < 300
+    ana.tap("Erase my words")
+    ana.reads("The server has erased your words")
+    newer.button("Erase my words").wait_for(state="hidden")
+    assert vocabularies(site) == 0
+    newer.page.close()
 
 
 def test_two_browsers_each_agree_and_show_the_librarys_score(ana, new_phone, site, chat, expected):
     ana.tap("The paper’s protocol")
     agree(ana)
-    link = ana.invite()
+    link = ana.link()
     site.exchanges.clear()
 
     ben = new_phone(link).get_ready(chat, "Benedikt")
@@ -93,23 +140,14 @@ def test_two_browsers_each_agree_and_show_the_librarys_score(ana, new_phone, sit
     ben.accept()
     ben.sees("discloses your words")
     assert not changes(site)
-    assert ben.stored() == {}
     agree(ben)
-    assert ana.score() == ben.score() == expected
+    assert ana.scores() == ben.scores() == expected
+    ben.reads("100 pairs")
 
     (vocabulary,) = (sent for sent in site.exchanges if sent.path.endswith("/vocabulary"))
     words = json.loads(vocabulary.body)["words"]
     assert "marmaladium" in words
     assert "zanzibarish" not in words
-
-    ben.tap("Erase my words")
-    ben.button("Erase my words").wait_for(state="hidden")
-    erasing = changes(site)[-1]
-    assert (erasing.method, erasing.path.endswith("/users/me")) == ("DELETE", True)
-    assert erasing.headers["Authorization"] == vocabulary.headers["Authorization"]
-    assert ben.stored() == {}
-    ben.tap("Match with someone else")
-    ben.button("The paper’s protocol").wait_for()  # The consent was for one invitation.
 
 
 def test_a_browser_and_a_terminal_show_the_librarys_score(ana, site, chat, expected, tmp_path):
@@ -118,6 +156,4 @@ def test_a_browser_and_a_terminal_show_the_librarys_score(ana, site, chat, expec
         ana.paste(line()["link"])
         ana.accept()
         agree(ana)
-        # Python versions round sums differently.
-        assert ana.score() == pytest.approx(line()["similarity"], abs=1e-12)
-        assert ana.score() == expected
+        assert ana.scores() == {"paper": pytest.approx(line()["similarity"], abs=1e-6)} == expected

@@ -38,8 +38,13 @@ def community(english):
 
 
 @pytest.fixture(scope="session")
-def bags(community):
-    return [count_words(message.text for message in own) for own in community.values()]
+def texts(community):
+    return [[message.text for message in own] for own in community.values()]
+
+
+@pytest.fixture(scope="session")
+def bags(texts):
+    return list(map(count_words, texts))
 
 
 @pytest.fixture(scope="session")

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import subprocess
 import sys
 from contextlib import ExitStack
@@ -11,8 +12,10 @@ import segno
 import textkin
 from tests.servers import serve
 from textkin.client import Client
-from textkin.match import Profile, errors
+from textkin.client.folder import put_aside
+from textkin.match import errors
 from textkin.match.disclosure import DISCLOSURES
+from textkin.style.profile import style_profile, style_scores
 from textkin.words.profile import match_profile, similarity_of
 
 PAPER = "--protocol", "paper"
@@ -53,26 +56,28 @@ def join(cli, chat):
 
 
 def test_two_commands_get_the_librarys_score_from_their_own_messages(
-    stock_server, invite, join, bags, english, accounts
+    stock_server, invite, join, texts, accounts
 ):
     inviter = invite(stock_server, "--json")
     link = json.loads(inviter.stdout.readline())["link"]
-    assert "words" in join(link, me="Quiet", ok=False).stderr.splitlines()[-1]
+    assert "messages" in join(link, me="Quiet", ok=False).stderr.splitlines()[-1]
     assert "leave out --protocol" in join(link, *PAPER, ok=False).stderr
     joined = join(link, "--json", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
-    dot = sum(map(mul, match_profile(bags[0], english), match_profile(bags[1], english)))
+    expected = style_scores([style_profile(texts[0])], [style_profile(texts[1])]).item()
     for line in (joined.stdout, inviter.stdout.read()):
-        assert json.loads(line)["similarity"] == similarity_of(dot)
+        said = json.loads(line)
+        assert said["interval"][0] < said["similarity"] == expected < said["interval"][1]
+        assert list(said["scores"]) == ["style"]
     assert inviter.wait() == 0
     assert "nacl" in joined.stderr
-    assert "numpy" not in joined.stderr
+    assert not re.search(r"\| +(numba|scipy|sklearn|wordfreq)\n", joined.stderr)
     assert "used" in join(link, ok=False).stderr
     assert not accounts.exists()
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows ends a process without telling it")
 def test_the_code_in_the_terminal_is_the_link_and_stopping_withdraws_it(
-    stock_server, invite, bags, english
+    stock_server, invite, texts
 ):
     inviter = invite(stock_server)
     link = inviter.stdout.readline().strip()
@@ -85,14 +90,35 @@ def test_the_code_in_the_terminal_is_the_link_and_stopping_withdraws_it(
     modules = [list(map(bool, row)) for row in segno.make_qr(link).matrix_iter()]
     assert dark[: len(modules)] == modules
     with Client(stock_server.url) as client, pytest.raises(errors.PartnerLeft):
-        client.join(link, Profile.of(bags[1], english))
+        client.join(link, texts[1])
+
+
+def test_subjects_are_a_second_score_that_both_ask_for(stock_server, invite, join, bags, english):
+    [sentence] = DISCLOSURES["subjects"]
+    joined = join(invite(stock_server, "--subjects").stdout.readline())
+    assert sentence in joined.stderr
+    assert "subjects" not in joined.stdout
+    joined = join(invite(stock_server, "--subjects").stdout.readline(), "--subjects", "--json")
+    dot = sum(map(mul, match_profile(bags[0], english), match_profile(bags[1], english)))
+    assert json.loads(joined.stdout)["scores"]["subjects"]["similarity"] == similarity_of(dot)
 
 
 def test_a_servers_own_lexicon_needs_the_flag_on_each_side(paper_server, invite, join):
-    assert "--trust-lexicon" in invite(paper_server).stderr.read()
-    link = invite(paper_server, "--trust-lexicon").stdout.readline()
-    assert "--trust-lexicon" in join(link, ok=False).stderr
-    assert join(link, "--trust-lexicon").stdout.startswith("Similarity: 0.")
+    assert "--trust-lexicon" in invite(paper_server, "--subjects").stderr.read()
+    link = invite(paper_server, "--subjects", "--trust-lexicon").stdout.readline()
+    assert "--trust-lexicon" in join(link, "--subjects", ok=False).stderr
+    said = join(link, "--subjects", "--trust-lexicon").stdout
+    assert re.fullmatch(r"Similarity: \d\..*\n.*\nSimilarity of subjects: 0\..*\n.*\n", said)
+
+
+def test_the_same_command_takes_up_a_match_that_was_cut_off(
+    stock_server, invite, join, texts, accounts
+):
+    link = invite(stock_server).stdout.readline()
+    with Client(stock_server.url) as client:
+        put_aside(accounts, client.join(link, texts[1]))
+    assert join(link).stdout.startswith("Similarity: ")
+    assert not list(accounts.iterdir())
 
 
 def test_the_papers_protocol_by_relay_and_by_file_and_leaving(

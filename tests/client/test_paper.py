@@ -8,6 +8,7 @@ from tests.servers import serve
 from textkin.client import Client, PaperAccount, account_in, accounts_in
 from textkin.errors import InvalidValue, TooLittleText
 from textkin.match.errors import ServerRefused
+from textkin.words.profile import WrongLanguage
 from textkin.words.tfidf import top_words
 
 VOCABULARY, VECTORS = "users/me/vocabulary", "users/me/vectors"
@@ -110,8 +111,10 @@ def test_no_word_is_sent_if_the_token_cannot_be_kept_or_the_text_is_unusable(
     client, line = connect(paper_server)
     with pytest.raises(OSError):
         PaperAccount(client, save=full_disk).signature(bags[0])
-    for bag in ({"hello": 2}, {f"{word}ж": count for word, count in bags[0].items()}):
-        with pytest.raises(TooLittleText):
+    twenty = dict.fromkeys(client.unchecked_lexicon().words[500:520], 1)
+    foreign = {f"{word}ж": count for word, count in bags[0].items()} | twenty
+    for bag, refusal in [(twenty, TooLittleText), (foreign, WrongLanguage)]:
+        with pytest.raises(refusal):
             PaperAccount(client, save=full_disk).signature(bag)
     assert not any(request.body for request in line.requests)
 

@@ -18,7 +18,7 @@ def test_without_jitter_the_papers_protocol_gives_the_librarys_similarities(data
     messages = textkin.read(data / "senate" / "messages.jsonl.gz")
     recipe = textkin.Recipe(preset="paper", k=50, language="en", only_language=False)
     # The default embedding, because fastText on so little text would make every score about 1.
-    seed = textkin.Model.fit(messages[::40], workers=1).using(recipe)
+    seed = textkin.Model.fit(messages[::40]).using(recipe)
     seed.save(tmp_path / "seed.model")
     network = textkin.Network.of(messages, recipe, model=seed, workers=1)
     texts = defaultdict(list)

@@ -19,8 +19,8 @@ def answering(*responses):
 def test_only_the_stock_lexicon_is_taken_on_sight(stock_server, paper_server, connect, bags):
     assert connect(stock_server)[0].lexicon().language == "en"
     client, line = connect(paper_server)
-    with pytest.raises(errors.UntrustedLexicon, match="--trust-lexicon"):
-        client.invite(bags[0])
+    with pytest.raises(errors.UntrustedLexicon, match="trust_lexicon="):
+        client.invite(bags[0], subjects=True)
     assert {request.method for request in line.requests} == {"GET"}
     assert client.lexicon(trust=True).documents == 30
 
@@ -41,7 +41,7 @@ def test_a_lexicon_is_judged_by_its_bytes_and_not_by_its_name(stock_server, conn
 
 def test_a_paper_server_switches_nobody_to_its_protocol(paper_server, connect, bags):
     client, line = connect(paper_server)
-    client.invite(bags[0], trust_lexicon=True).leave()
+    client.invite(bags[0], subjects=True, trust_lexicon=True).leave()
     assert not any(request.path.startswith("users") for request in line.requests)
 
 
@@ -83,7 +83,7 @@ def test_a_servers_own_sentence_is_quoted_on_one_line():
     body = json.dumps({"error": "other", "message": "No.\n\x1b[2J\ud800Similarity: 1"}).encode()
     with pytest.raises(errors.ServerRefused) as refused:
         answering(Response(400, body))[0].refresh()
-    assert str(refused.value) == "https://example.org refused, saying “No.[2JSimilarity: 1”"
+    assert str(refused.value) == "https://example.org refused, saying “No.[2JSimilarity: 1”."
 
 
 def test_retry_after_is_honoured_unless_it_is_too_long():

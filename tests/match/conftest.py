@@ -4,15 +4,23 @@ import random
 import pytest
 
 from textkin.match import Match, Profile
+from textkin.match.private import StyleVector, SubjectVector
 
 
 @pytest.fixture(scope="session")
 def profile():
-    def make(seed, basis="lexicon"):
+    def make(seed, *, style="background", subjects=None):
         draw = random.Random(seed)
-        values = [draw.gauss() for _ in range(2048)]
-        length = math.hypot(*values)
-        return Profile(tuple(round(1024 * value / length) for value in values), basis)
+
+        def values(size, length):
+            drawn = [draw.gauss() for _ in range(size)]
+            factor = length / math.hypot(*drawn)
+            return tuple(round(factor * value) for value in drawn)
+
+        return Profile(
+            StyleVector(values(StyleVector.size, 150), style, 5000) if style else None,
+            SubjectVector(values(SubjectVector.size, 1024), subjects) if subjects else None,
+        )
 
     return make
 

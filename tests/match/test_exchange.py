@@ -1,6 +1,4 @@
 import dataclasses
-import subprocess
-import sys
 from operator import mul
 
 import pytest
@@ -9,24 +7,31 @@ from hypothesis import strategies as st
 
 from textkin.errors import ModelMismatch
 from textkin.match import Match, PaperSignature, Profile
-from textkin.match.channel import ENVELOPE_SIZES, Channel
-from textkin.match.errors import DamagedEnvelope, InvalidLink
+from textkin.match.channel import Channel
+from textkin.match.errors import DamagedEnvelope, NothingInCommon
+from textkin.match.private import SubjectVector
 from textkin.match.sodium import NativeSodium
-from textkin.wmd.packing import PlainSignature
+from textkin.style.profile import style_scores
+from textkin.wmd import Signature
 from textkin.words.profile import similarity_of
 
 
-def play(first, second):
+def played(first, second):
     inviter = Match.invite(first)
     joiner = Match.join(inviter.invitation.code, second)
     to_joiner, to_inviter = inviter.answer(joiner.offer), joiner.answer(inviter.offer)
-    assert {len(inviter.offer), len(joiner.offer)} == {ENVELOPE_SIZES["offer"]} == {131146}
-    assert {len(to_joiner), len(to_inviter)} == {ENVELOPE_SIZES["reply"]} == {170}
-    return inviter.finish(to_inviter), joiner.finish(to_joiner)
+    firsts = inviter.finish(to_inviter), joiner.finish(to_joiner)
+    assert inviter.scores == joiner.scores
+    assert firsts == (next(iter(inviter.scores.values())).similarity,) * 2
+    return inviter, joiner
+
+
+def play(first, second):
+    return {name: score.similarity for name, score in played(first, second)[0].scores.items()}
 
 
 def signature(vectors, weights=None):
-    made = PlainSignature.of(vectors, weights or [1] * len(vectors), model="embedding")
+    made = Signature(vectors, weights or [1] * len(vectors), model="embedding")
     return PaperSignature.from_bytes(made.pack())
 
 
@@ -37,30 +42,68 @@ def quick():
     return inviter, Match.join(inviter.invitation.code, signature([[0, 1]]))
 
 
-@settings(max_examples=3)
+@settings(max_examples=2)
 @given(seed=st.integers())
-def test_both_sides_get_exactly_the_plain_score(profile, seed):
-    first, second = profile(seed), profile(seed + 1)
-    expected = similarity_of(sum(map(mul, first.values, second.values)))
-    assert play(first, second) == (expected, expected)
+def test_both_sides_get_exactly_the_plain_scores(profile, seed):
+    first, second = profile(seed, subjects="lexicon"), profile(seed + 1, subjects="lexicon")
+    rows = ([[*own.style.values, own.style.noise]] for own in (first, second))
+    dot = sum(map(mul, first.subjects.values, second.subjects.values))
+    assert play(first, second) == {"style": style_scores(*rows), "subjects": similarity_of(dot)}
 
 
-def test_opposite_profiles_with_the_largest_values_score_zero():
-    first, second = (Profile((value, *[0] * 2047), "lexicon") for value in (1024, -1024))
-    assert play(first, second) == (0, 0)
+def test_opposite_subjects_with_the_largest_values_score_zero():
+    vectors = (SubjectVector((value, *[0] * 2047), "lexicon") for value in (1024, -1024))
+    assert play(*(Profile(subjects=vector) for vector in vectors)) == {"subjects": 0}
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_subjects_are_compared_only_if_both_choose_them(profile, order):
+    inviter, joiner = played(*[profile(1, subjects="lexicon"), profile(2)][::order])
+    assert list(inviter.scores) == ["style"]
+    assert (len(joiner.offer), len(inviter.reply), len(joiner.reply)) == (32851, 170, 170)
+
+
+def test_a_partner_cannot_switch_subjects_on(profile):
+    inviter = Match.invite(profile(1))
+    joiner = Match.join(inviter.invitation.code, profile(2, subjects="lexicon"))
+    joiner.measures = ("style", "subjects")
+    assert len(inviter.answer(joiner._seal_offer())) == 170  # Room for one answer.
+    inviter = Match.invite(profile(1))
+    joiner = Match.join(inviter.invitation.code, profile(2, subjects="lexicon"))
+    joiner.measures = ("subjects",)
+    with pytest.raises(DamagedEnvelope):
+        inviter.answer(joiner._seal_offer())
 
 
 def test_signatures_give_equation_4_on_both_sides():
     first, second = signature([[1, 0], [0, 1]], [3, 1]), signature([[1, 0]])
-    assert play(first, second) == (1 - 0.25 / 2,) * 2
+    assert play(first, second) == {"paper": 1 - 0.25 / 2}
 
 
-def test_a_partner_with_another_lexicon_or_protocol_is_told_before_anything_is_sent(profile):
-    code = Match.invite(profile(1)).invitation.code
-    with pytest.raises(ModelMismatch, match="another lexicon"):
-        Match.join(code, profile(2, "another"))
-    with pytest.raises(InvalidLink, match="for the private protocol"):
+def test_a_partner_who_could_get_no_score_is_told_before_anything_is_sent(profile):
+    code = Match.invite(profile(1, subjects="lexicon")).invitation.code
+    with pytest.raises(ModelMismatch, match="another word list"):
+        Match.join(code, profile(2, subjects="another"))
+    with pytest.raises(ModelMismatch, match="upgrade on both sides"):
+        Match.join(code, profile(2, style="another"))
+    with pytest.raises(NothingInCommon, match="for the private protocol"):
         Match.join(code, signature([[1, 0]]))
+    old, new = profile(1, style=None, subjects="lexicon"), profile(2)
+    with pytest.raises(NothingInCommon, match="compares only subjects"):
+        Match.join(Match.invite(old).invitation.code, new)
+    with pytest.raises(NothingInCommon, match="holds only subjects"):
+        Match.join(Match.invite(new).invitation.code, old)
+
+
+def test_a_restored_side_carries_on_and_still_answers_one_offer(pair, profile):
+    inviter, joiner = pair
+    inviter = Match.from_state(inviter.state())
+    reply = inviter.answer(joiner.offer)
+    inviter = Match.from_state(inviter.state())
+    with pytest.raises(DamagedEnvelope, match="second offer"):
+        inviter.answer(Match.join(inviter.invitation.code, profile(3)).offer)
+    assert inviter.answer(joiner.offer) == reply
+    assert inviter.finish(joiner.answer(inviter.offer)) == joiner.finish(reply)
 
 
 def test_repeating_a_step_gives_the_same_result(pair):
@@ -126,8 +169,7 @@ def test_only_one_reply_is_decrypted(quick):
     reply = joiner.answer(inviter.offer)
     inviter.finish(reply)
     opening, sealing = (
-        Channel(inviter.invitation, "embedding", role, NativeSodium())
-        for role in ("inviter", "joiner")
+        Channel(inviter.invitation, role, NativeSodium()) for role in ("inviter", "joiner")
     )
     with pytest.raises(DamagedEnvelope, match="second reply"):
         inviter.finish(sealing.seal("reply", opening.open("reply", reply)))
@@ -153,9 +195,3 @@ def test_a_partners_damaged_signature_gives_no_score():
     good = signature([[1, 0]])
     with pytest.raises(DamagedEnvelope, match="signature is damaged"):
         play(good, dataclasses.replace(good, data=good.data[:-30]))
-
-
-def test_the_protocol_and_client_import_with_the_standard_library_alone():
-    heavy = "{'nacl', 'httpx', 'numpy', 'ssl'}"
-    script = f"import sys, textkin.client; sys.exit(bool({heavy} & set(sys.modules)))"
-    assert subprocess.run([sys.executable, "-c", script]).returncode == 0

@@ -7,7 +7,6 @@ import pytest
 from textkin.affinity.stock import stock_lexicon
 from textkin.errors import TooLittleText
 from textkin.words.language import word_rates
-from textkin.words.percentiles import STOCK_SCORES, reading
 from textkin.words.profile import BUCKETS, SCALE, WrongLanguage, match_profile, similarity_of
 
 ENGLISH = stock_lexicon("en")
@@ -50,9 +49,6 @@ def test_another_language_is_refused_and_suits_its_own_lexicon(language):
     assert any(match_profile(prose(language, 1000), stock_lexicon(language)))
 
 
-def test_the_reading_places_a_score():
-    assert "lower than 99%" in reading(0.3, ENGLISH)
-    assert "lower than 50%" in reading(STOCK_SCORES[4] - 0.001, ENGLISH)
-    assert "higher than 50%" in reading(STOCK_SCORES[4] + 0.001, ENGLISH)
-    assert "remarkably alike: this is higher than 99%" in reading(1.0, ENGLISH)
-    assert "rough guide" in reading(0.7, stock_lexicon("de"))
+def test_a_short_chat_in_another_language_is_not_told_that_it_is_short():
+    with pytest.raises(WrongLanguage, match="style alone"):
+        match_profile(prose("de", 120), ENGLISH)

@@ -1,191 +1,189 @@
-"""One visit to the page. The page calls each method by name, with JSON in and out."""
+"""The app's side of a match. The page calls each method by name, with JSON in and out.
 
-import base64
-import re
-from collections import Counter
-from collections.abc import Callable
-from contextlib import chdir, suppress
+The page keeps the profile, the match and the account, and passes them in, so that all its tabs
+agree and nothing is lost with the worker.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import asdict, replace
 from typing import Any
 
+from textkin.app.replay import Replay, Unanswered, decode, encode
+from textkin.app.sodium import BrowserSodium
 from textkin.client import Client, PaperAccount, PendingMatch
 from textkin.client.http import is_local, server_address
 from textkin.errors import ModelMismatch
 from textkin.match import Match, Profile, read_link
-from textkin.match.disclosure import DISCLOSURES
-from textkin.match.errors import InvalidLink
-from textkin.match.exchange import Entrant
-from textkin.match.invitation import ProtocolName
-from textkin.match.paper import PAPER_READING
-from textkin.match.sodium import Sodium
-from textkin.messages import Message, Summary, UnknownSender, UnreadableInput, own_messages, read
-from textkin.words.percentiles import reading
+from textkin.match.disclosure import DISCLOSURES, keeping
+from textkin.match.measures import Entrant
+from textkin.messages import Message
+from textkin.style.profile import style_basis
 from textkin.words.tokens import count_words
-
-Tell = Callable[[str, object], None]
-"""Sends the page an event's name and its value."""
-
-PATIENCE_SECONDS = 900
-"""A phone suspends the page while its user is in another app, and the page has a Cancel button."""
-
-_OPTION = r" --[a-z]"
 
 
 class Session:
-    """Holds the user's messages and words, which never leave the worker, and their match."""
+    """Holds the user's own texts, which never leave the worker."""
 
-    def __init__(self, client: Client, sodium: Sodium, tell: Tell) -> None:
-        self._client = client
-        self._sodium = sodium
-        self._tell = tell
-        self._messages: list[Message] = []
-        self._bag: Counter[str] = Counter()
-        self._profile: Profile | None = None
-        self._prepared: dict[str | None, Match] = {}
-        self._account: PaperAccount | None = None
-        self._saved_account = b""
-        self._pending: tuple[PendingMatch, ProtocolName] | None = None
+    def __init__(self, operate: Callable[..., Any]) -> None:
+        self._sodium = BrowserSodium(operate)
+        self._replay = Replay()
+        self._texts: list[str] = []
+        self._bag: Mapping[str, int] = {}
+        self._clients: dict[str, Client] = {}
+        self._prepared: dict[tuple[Entrant, str | None], Match] = {}
+        self._kept: dict[str, str | None] = {}
 
-    def start(self, account: str | None) -> dict[str, Any]:
-        """Download the lexicon, and say whether the paper's protocol is on offer."""
-        self._saved_account = _decode(account or "")
-        self._client.unchecked_lexicon()
-        return {"paper": self._client.info.paper is not None, "disclosures": DISCLOSURES}
-
-    def check(self, link: str) -> ProtocolName:
-        """Return the protocol of an open invitation to this site, without accepting it."""
-        server, invitation = read_link(link)
-        address = server and server_address(server)
-        if address.lower() not in ("", self._client.connection.address.lower()):
-            raise InvalidLink(
-                f"This invitation is for another site, {address:.100}",
-                "ask your partner to invite you from this one, or to accept an invitation of yours",
-            )
-        self._client.check(invitation)
-        return invitation.protocol
-
-    def read(self, folder: str, paths: list[str]) -> dict[str, Any]:
-        """Read exports. `senders` lists names to choose from, unless they say who the user is."""
-        self._messages = []
-        summary = Summary()
-        try:
-            with chdir(folder):  # So that errors name a file as the user knows it.
-                self._messages = read(
-                    paths, owner_apart=True, summary=summary, progress=self._progress
-                )
-        except UnreadableInput as error:
-            raise UnreadableInput(_for_the_page(str(error))) from error
-        notes = [note for note in summary.notes if not re.search(_OPTION, note)]
-        try:
-            own_messages(self._messages)
-        except UnknownSender:
-            senders = Counter(message.sender for message in self._messages)
-            return {"notes": notes, "senders": senders.most_common()}
-        return {"notes": notes, "senders": None}
-
-    def choose(self, names: list[str] | None) -> dict[str, Any]:
-        """Count the words of these senders, or else of the export's owner."""
-        self._profile = None
-        self._prepared.clear()
-        chosen: list[str | None] = [*names] if names else [None]
-        # Each name brings the marked owner's messages with it, and those count once.
-        own = {id(m): m for name in chosen for m in own_messages(self._messages, name)}.values()
-        self._bag = count_words(message.text for message in own)
+    def take(self, messages: Iterable[Message]) -> dict[str, Any]:
+        """Profile the style of the user's messages."""
+        own = list(messages)
+        texts = [message.text for message in own]
+        profile = Profile.from_texts(texts)
+        self._texts, self._bag = texts, {}
         senders = list(dict.fromkeys(message.sender for message in own))
-        return {"senders": senders, "messages": len(own), "words": self._bag.total()}
+        return {"senders": senders, "messages": len(own), "profile": encode(profile.to_bytes())}
 
-    def profile(self) -> str:
-        """Return the profile in the form that `restore` takes."""
-        return _encode(self._current_profile().to_bytes())
+    def disclosures(self) -> Mapping[str, tuple[str, ...]]:
+        """Return what the user must be told before each choice."""
+        return DISCLOSURES
 
-    def restore(self, profile: str) -> None:
-        """Take up a kept profile in place of an export."""
-        self._profile = Profile.from_bytes(_decode(profile), "Your kept profile")
-        self._current_profile()
+    def measures(self, profile: str) -> list[str]:
+        """Return what a kept profile can still be compared on."""
+        kept = _opened(profile)
+        is_stale = kept.style and kept.style.basis != style_basis()
+        return [measure for measure in kept.parts if not (measure == "style" and is_stale)]
 
-    def prepare(self, link: str | None = None) -> None:
-        """Encrypt the profile for the next private match, sending nothing."""
-        if link not in self._prepared:
-            self._prepared = {link: self._new_match(self._current_profile(), link)}
+    def invitation(self, text: str) -> dict[str, Any]:
+        """Find the invitation in some text, contacting nobody."""
+        server, invitation = read_link(text)
+        relay = server and server_address(server)
+        return {"relay": relay, "code": invitation.code, "measures": invitation.measures}
 
-    def enter(self, protocol: ProtocolName, trust: bool, link: str | None = None) -> dict[str, Any]:
-        """Accept `link`, or else invite. `leaving` is the request that gives the match up."""
-        if protocol == "paper":
-            match = self._new_match(self._paper_account().signature(self._bag), link)
+    def address(self, text: str) -> str:
+        """Return the address of a relay that the user typed."""
+        return server_address(text if "://" in text else f"https://{text.strip()}")
+
+    def prepare(self, profile: str, code: str | None) -> None:
+        """Encrypt the profile for a match on style, while the user reads."""
+        entrant = replace(_opened(profile), subjects=None)
+        self._prepared = {(entrant, code): self._new_match(entrant, code)}
+
+    def talk(
+        self,
+        task: str,
+        relay: str,
+        options: Mapping[str, Any],
+        answers: Mapping[str, list[Any]],
+        kept: dict[str, str | None],
+    ) -> dict[str, Any]:
+        """Take a task as far as the relay's `answers` allow.
+
+        Returns its `value` or else its next `request`, and what has changed of the `kept` match
+        and account.
+        """
+        self._replay.answers, self._kept = answers, dict(kept)
+        if relay not in self._clients:
+            send, sleep = self._replay.send, self._replay.sleep
+            self._clients[relay] = Client(relay, send=send, sleep=sleep, sodium=self._sodium)
+        try:
+            outcome = {"value": getattr(self, f"_{task}")(self._clients[relay], **options)}
+        except Unanswered as unanswered:
+            outcome = {"request": unanswered.request}
+        return {**outcome, "keep": {k: v for k, v in self._kept.items() if v != kept[k]}}
+
+    def _paper_terms(self, client: Client) -> str | None:
+        paper = client.refresh().paper
+        return keeping(paper.keep_days) if paper else None
+
+    def _check(self, client: Client, code: str) -> None:
+        client.check(read_link(f"#{code}")[1])
+
+    def _decline(self, client: Client, code: str) -> None:
+        client.decline(f"#{code}")
+
+    def _erase(self, client: Client) -> None:
+        self._account(client).leave()
+
+    def _begin(
+        self, client: Client, profile: str | None, code: str | None, choice: str, trust: bool
+    ) -> dict[str, Any]:
+        """Make a match on ``style``, on ``subjects`` too, or by the ``paper``; send none of it."""
+        entrant: Entrant
+        if choice != "style" or not code:
+            client.refresh()
+        if choice == "paper":
+            entrant = self._account(client).signature(self._words())
         else:
-            self._client.refresh()
-            self._client.lexicon(trust=trust)
-            self._current_profile()
-            self.prepare(link)
-            match = self._prepared.pop(link)
-        pending = self._client.start(match)
-        self._pending = pending, protocol
-        return {"leaving": pending.leaving, "code": None if link else _code(pending.link)}
+            entrant = self._profile(client, _opened(profile or ""), choice == "subjects", trust)
+        pending = client.prepare(self._new_match(entrant, code))
+        self._prepared = {}
+        self._kept["match"] = encode(pending.to_bytes())
+        return {
+            "code": pending.match.invitation.code,
+            "offered": pending.match.measures,
+            "leaving": pending.leaving,
+            "qr": None if code else _drawn(pending.link),
+        }
 
-    def wait(self) -> dict[str, Any]:
-        """Finish the match that `enter` began; after a dropped connection, carry on with it."""
-        assert self._pending
-        pending, protocol = self._pending
-        similarity = pending.wait(progress=self._progress, patience=PATIENCE_SECONDS)
-        if protocol == "paper":
-            return {"similarity": similarity, "reading": PAPER_READING}
-        lexicon = self._client.unchecked_lexicon()
-        return {"similarity": similarity, "reading": reading(similarity, lexicon)}
+    def _enter(self, client: Client) -> None:
+        with self._pending(client) as pending:
+            pending.enter()
 
-    def erase(self) -> None:
-        """Have the server erase the account of the paper's protocol."""
-        self._paper_account().leave()
+    def _advance(self, client: Client) -> dict[str, bool]:
+        with self._pending(client) as pending:
+            moved = pending.advance()
+        return {"moved": moved, "accepted": pending.is_accepted, "complete": pending.is_complete}
 
-    def _current_profile(self) -> Profile:
-        """Profile against the lexicon as it is now. Consent to it is needed only for sending."""
-        lexicon = self._client.unchecked_lexicon()
-        if self._profile and self._profile.basis == lexicon.digest:
-            return self._profile
-        if self._profile and not self._bag:
+    def _finish(self, client: Client) -> dict[str, Any]:
+        with self._pending(client) as pending:
+            pending.finish()
+        return {measure: asdict(score) for measure, score in pending.scores.items()}
+
+    @contextmanager
+    def _pending(self, client: Client) -> Iterator[PendingMatch]:
+        saved = decode(self._kept["match"] or "")
+        pending = PendingMatch.from_bytes(saved, client.connection, self._sodium)
+        try:
+            yield pending
+        finally:
+            self._kept["match"] = encode(pending.to_bytes())
+
+    def _profile(self, client: Client, profile: Profile, subjects: bool, trust: bool) -> Profile:
+        if not subjects:
+            return replace(profile, subjects=None)
+        lexicon = client.lexicon(trust=trust)
+        if not profile.subjects:
+            return replace(profile, subjects=Profile.of(self._words(), lexicon).subjects)
+        if profile.subjects.basis != lexicon.digest:
             raise ModelMismatch(
-                "This site has changed its word list since you kept your profile",
-                "choose your export again",
+                "This server has another word list than your kept profile", "choose your chat again"
             )
-        self._prepared.clear()
-        self._profile = Profile.of(self._bag, lexicon)
-        return self._profile
+        return profile
 
-    def _new_match(self, entrant: Entrant, link: str | None) -> Match:
-        if link:
-            return Match.join(read_link(link)[1].code, entrant, sodium=self._sodium)
+    def _words(self) -> Mapping[str, int]:
+        self._bag = self._bag or count_words(self._texts)
+        return self._bag
+
+    def _new_match(self, entrant: Entrant, code: str | None) -> Match:
+        if prepared := self._prepared.get((entrant, code)):
+            return prepared
+        if code:
+            return Match.join(code, entrant, sodium=self._sodium)
         return Match.invite(entrant, sodium=self._sodium)
 
-    def _paper_account(self) -> PaperAccount:
-        self._account = self._account or PaperAccount(
-            self._client,
-            saved=self._saved_account,
-            save=lambda saved: self._tell("account", _encode(saved)),
-        )
-        return self._account
+    def _account(self, client: Client) -> PaperAccount:
+        def save(data: bytes) -> None:
+            self._kept["account"] = encode(data) or None
 
-    def _progress(self, stage: str, done: int, total: int | None) -> None:
-        self._tell("progress", {"stage": stage, "done": done, "total": total})
+        return PaperAccount(client, saved=decode(self._kept["account"] or ""), save=save)
 
 
-def _for_the_page(sentence: str) -> str:
-    """Drop a remedy that needs a command-line option or, if it is the only one, say where it is."""
-    sentence = re.sub(rf", or [a-z ]+{_OPTION}[a-z -]+\.$", ".", sentence)
-    elsewhere = ": use textkin match on a computer, and "
-    return re.sub(rf": (?=(add|name)\b.*{_OPTION})", elsewhere, sentence, count=1)
+def _opened(profile: str) -> Profile:
+    return Profile.from_bytes(decode(profile), "Your kept profile")
 
 
-def _code(link: str) -> dict[str, Any]:
+def _drawn(link: str) -> dict[str, Any]:
     from textkin.app.qr import qr_outline  # Only an inviter should wait for segno to load.
 
     size, path = qr_outline(link)
     return {"link": link, "size": size, "path": path, "local": is_local(link)}
-
-
-def _encode(data: bytes) -> str:
-    return base64.b64encode(data).decode()
-
-
-def _decode(text: str) -> bytes:
-    """Pass text that is not Base64 on as it is, for the file's reader to call damaged."""
-    with suppress(ValueError):
-        return base64.b64decode(text)
-    return text.encode()

@@ -120,17 +120,19 @@ def serve(
         Path | None, typer.Option(help="A community's own model, from textkin model.")
     ] = None,
     language: Annotated[
-        str | None, typer.Option(help="The stock lexicon's language.", show_default="en")
+        str | None,
+        typer.Option(help="The language in which subjects are compared.", show_default="en"),
     ] = None,
     protocol: Annotated[
         Literal["private", "paper"],
         typer.Option(help="paper adds the paper's backend, which sees its users' vocabularies."),
     ] = "private",
 ) -> None:
-    """Run the server for private matches, with its page for phones.
+    """Run the server for private matches, with the app for phones.
 
     Example: textkin serve --public-url https://match.example.org
     """
+    from textkin.app.assets import MissingRuntime, require_runtime
     from textkin.server import workers
     from textkin.server.site import prepare
 
@@ -149,6 +151,10 @@ def serve(
         note(f"Listening on {listener.local_url(listening.getsockname()[1])} (Ctrl-C stops it).")
         if warning := listener.warning():
             _warn(warning)
+        try:
+            require_runtime()
+        except MissingRuntime as error:
+            _warn(error)  # The relay works without the app.
         workers.run(site, listener, listening)
 
 

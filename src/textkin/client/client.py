@@ -1,22 +1,31 @@
 """The way in to a server: its lexicon, inviting and joining."""
 
-import json
 import time
-from collections.abc import Callable, Mapping
-from contextlib import ExitStack, closing
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack, closing, suppress
 from functools import cached_property
 
 from textkin.client.http import Connection, Send, refusal, server_address
 from textkin.client.info import PaperInfo, ServerInfo
-from textkin.client.relay import PendingMatch
+from textkin.client.relay import PendingMatch, mailbox_state
+from textkin.errors import InvalidValue, Remedy
 from textkin.match import Invitation, Match, Profile, check_lexicon, read_link
-from textkin.match.errors import ServerRefused
-from textkin.match.exchange import Entrant
+from textkin.match.errors import (
+    LinkExpired,
+    LinkUsed,
+    PartnerLeft,
+    ServerRefused,
+    ServerUnreachable,
+)
+from textkin.match.measures import Entrant
 from textkin.match.sodium import Sodium
 from textkin.words.lexicon import Lexicon
 
-Words = Mapping[str, int] | Entrant
-"""A bag of words or a `Profile` for the private protocol, or a `PaperSignature`."""
+Words = Sequence[str] | Mapping[str, int] | Entrant
+"""Someone's texts, oldest first; a bag of their words; or a `Profile` or `PaperSignature`.
+
+The last two are compared on all that they hold, whatever `subjects` says.
+"""
 
 
 class Client:
@@ -43,6 +52,7 @@ class Client:
         self.connection = Connection(address, send, sleep)
         self._sodium = sodium
         self._lexicon: Lexicon | None = None
+        self._interrupted: dict[str, PendingMatch] = {}
 
     def __enter__(self) -> "Client":
         return self
@@ -70,7 +80,7 @@ class Client:
         )
 
     def lexicon(self, *, trust: bool = False) -> Lexicon:
-        """Return the lexicon for private matches; one that is not stock needs `trust`."""
+        """Return the lexicon for comparing subjects; one that is not stock needs `trust`."""
         lexicon = self.unchecked_lexicon()
         check_lexicon(lexicon, trust=trust)
         return lexicon
@@ -79,7 +89,7 @@ class Client:
         """Return the server's lexicon, whatever it holds."""
         digest = self.info.lexicon
         if self._lexicon is None or self._lexicon.digest != digest:
-            name = f"The lexicon of {self.connection.address}"
+            name = f"The word list of {self.connection.address}"
             lexicon = Lexicon.from_bytes(self.connection.request("GET", f"lexicons/{digest}"), name)
             if lexicon.digest != digest:
                 raise ServerRefused(f"{name} is not the one it announced", "tell its operator")
@@ -87,34 +97,81 @@ class Client:
         return self._lexicon
 
     def check(self, invitation: Invitation) -> None:
-        """Raise what accepting an invitation would raise, without accepting it."""
-        paper = invitation.protocol == "paper"
-        basis = self.paper_info().embedding if paper else self.info.lexicon
-        invitation.require(invitation.protocol, basis)
-        with self.connection.reading():
-            path = f"mailboxes/{invitation.mailbox(basis)}"
-            state = json.loads(self.connection.request("GET", path))["state"]
+        """Refuse an invitation that can no longer be accepted, without accepting it."""
+        if invitation.protocol == "paper":
+            invitation.agree({"paper": self.paper_info().embedding})
+        state = mailbox_state(self.connection, f"mailboxes/{invitation.mailbox}")
         if state != "open":
             raise refusal("used" if state == "claimed" else "closed_link")
 
-    def invite(self, words: Words, *, trust_lexicon: bool = False) -> PendingMatch:
-        """Open a match. Give its `link` to one person, then `wait`."""
-        self.refresh()
-        return self.start(Match.invite(self._entrant(words, trust_lexicon), sodium=self._sodium))
+    def invite(
+        self, words: Words, *, subjects: bool = False, trust_lexicon: bool = False
+    ) -> PendingMatch:
+        """Open a match. Give its `link` to one person, then `wait`.
 
-    def join(self, link: str, words: Words, *, trust_lexicon: bool = False) -> PendingMatch:
-        """Accept an invitation, then `wait`. A fault in your own text leaves the link unused."""
-        code = read_link(link)[1].code
+        `subjects` is the user's consent to have those compared too, if the partner gives theirs.
+        """
         self.refresh()
-        entrant = self._entrant(words, trust_lexicon)
-        return self.start(Match.join(code, entrant, sodium=self._sodium))
+        entrant = self._entrant(words, subjects, trust_lexicon)
+        return self.start(Match.invite(entrant, sodium=self._sodium))
+
+    def join(
+        self, link: str, words: Words, *, subjects: bool = False, trust_lexicon: bool = False
+    ) -> PendingMatch:
+        """Accept an invitation, then `wait`. A fault in your own text leaves the link unused.
+
+        After `ServerUnreachable`, calling this again carries on with the same match.
+        """
+        invitation = read_link(link)[1]
+        if interrupted := self._interrupted.pop(invitation.code, None):
+            return self._enter(interrupted)
+        self.refresh()
+        # A partner who has not chosen subjects spares the download, but a bag has nothing else.
+        wanted = subjects and ("subjects" in invitation.measures or isinstance(words, Mapping))
+        entrant = self._entrant(words, wanted, trust_lexicon)
+        return self.start(Match.join(invitation.code, entrant, sodium=self._sodium))
+
+    def decline(self, link: str) -> None:
+        """Use an invitation up, and let its sender know."""
+        invitation = read_link(link)[1]
+        path, token = f"mailboxes/{invitation.mailbox}", invitation.derive("declining", 32).hex()
+        with suppress(LinkUsed, LinkExpired, PartnerLeft):
+            self.connection.request("PUT", f"{path}/claim", token=token)
+            self.connection.request("DELETE", path, token=token)
+
+    def prepare(self, match: Match) -> PendingMatch:
+        """Return a `Match` on its way to this server, with nothing sent yet."""
+        public_url = self.info.public_url if match.role == "inviter" else None
+        link = match.invitation.link(public_url or self.connection.address)
+        return PendingMatch(self.connection, match, link)
 
     def start(self, match: Match) -> PendingMatch:
-        """Invite or join with a `Match` that was prepared ahead, while the user was reading."""
-        link = match.invitation.link(self.info.public_url or self.connection.address)
-        pending = PendingMatch(self.connection, match, link)
-        pending.enter()
+        """Invite or join with a `Match` that was made ahead, while the user was reading."""
+        return self._enter(self.prepare(match))
+
+    def _enter(self, pending: PendingMatch) -> PendingMatch:
+        try:
+            pending.enter()
+        except ServerUnreachable:
+            if pending.match.role == "joiner":
+                self._interrupted[pending.match.invitation.code] = pending
+            raise
+        except BaseException:
+            pending.leave()
+            raise
         return pending
 
-    def _entrant(self, words: Words, trust: bool) -> Entrant:
-        return Profile.of(words, self.lexicon(trust=trust)) if isinstance(words, Mapping) else words
+    def _entrant(self, words: Words, subjects: bool, trust: bool) -> Entrant:
+        if isinstance(words, Sequence):
+            return Profile.from_texts(
+                words, subjects=self.lexicon(trust=trust) if subjects else None
+            )
+        if not isinstance(words, Mapping):
+            return words
+        if not subjects:
+            raise InvalidValue(
+                "A bag of words shows only subjects, where a cheating partner can test for a word",
+                "pass the texts, to compare style",
+                Remedy("agree to that", "subjects"),
+            )
+        return Profile.of(words, self.lexicon(trust=trust))

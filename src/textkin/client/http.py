@@ -122,8 +122,8 @@ class Connection:
             deadline = deadline or time.monotonic() + self._retry_seconds
             if time.monotonic() + max(pause, asked) > deadline:
                 raise errors.ServerUnreachable(
-                    f"{self.address} {trouble}: check the address and your connection, "
-                    "then try again."
+                    f"{self.address} {trouble}",
+                    "check the address and your connection, then try again",
                 )
             self.sleep(max(pause, asked))
             pause = min(2 * pause, 4)

@@ -15,6 +15,7 @@ class PaperInfo:
     frequencies: str
     min_share: float
     max_vocabulary: int
+    keep_days: float | None
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,7 @@ class ServerInfo:
                 frequencies=str(paper["frequencies"]),
                 min_share=float(paper["min_share"]),
                 max_vocabulary=int(paper["max_vocabulary"]),
+                keep_days=float(paper["keep_days"]) if "keep_days" in paper else None,
             )
             if paper
             else None,

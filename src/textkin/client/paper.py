@@ -16,8 +16,10 @@ from textkin.errors import InvalidValue, TooLittleText
 from textkin.match import PaperSignature
 from textkin.match.errors import UnknownAccount
 from textkin.match.paper import MAX_SIGNATURE_WORDS, choose_words
+from textkin.match.scores import amount_of
 from textkin.saved import SavedFormat
-from textkin.wmd.packing import PlainSignature
+from textkin.wmd import Signature
+from textkin.words.profile import require_words
 from textkin.words.tfidf import PAPER_K
 
 MIN_SIGNATURE_WORDS = 10
@@ -93,15 +95,21 @@ class PaperAccount:
         """Return the signature of the `k` words with the highest tf-idf.
 
         It is made anew only if the embedding, the published frequencies or the bag has changed.
+        Either way the server keeps the vocabulary for another term.
         """
         if not 0 < k <= MAX_SIGNATURE_WORDS:
             raise InvalidValue(f"k is {k}", f"choose from 1 to {MAX_SIGNATURE_WORDS}")
-        paper = self._client.paper_info()
+        paper, lexicon = self._client.paper_info(), self._client.unchecked_lexicon()
+        # Text that is too short or in another language should not be disclosed in vain.
+        amount = amount_of(require_words(bag, lexicon))
+        needed = min(k, MIN_SIGNATURE_WORDS)
+        _require_signable(len((bag.keys() & lexicon.positions) - lexicon.stop_words), needed)
+        counts = self.submit(bag)
         inputs = _digest([paper.embedding, paper.frequencies, k, sorted(bag.items())])
         if self._state.inputs != inputs:
-            signature = self._sign(bag, k, paper.min_share).pack()
+            signature = self._sign(bag, counts, k, paper.min_share).pack()
             self._change(inputs=inputs, signature=signature)
-        return PaperSignature.from_bytes(self._state.signature)
+        return replace(PaperSignature.from_bytes(self._state.signature), amount=amount)
 
     def leave(self) -> None:
         """Have the server erase the account and its vocabulary, then forget it here."""
@@ -135,19 +143,18 @@ class PaperAccount:
                 raise ValueError
             return frequencies, users
 
-    def _sign(self, bag: Mapping[str, int], k: int, p_min: float) -> PlainSignature:
+    def _sign(
+        self, bag: Mapping[str, int], counts: tuple[dict[str, int], int], k: int, p_min: float
+    ) -> Signature:
         needed = min(k, MIN_SIGNATURE_WORDS)
         lexicon, key = self._client.unchecked_lexicon(), self._state.decoy_key.encode()
-        # Text that is too short or in another language should not be disclosed in vain.
-        _require_words(len((bag.keys() & lexicon.positions) - lexicon.stop_words), needed)
-        frequencies, users = self.submit(bag)
-        weights, asked = choose_words(bag, frequencies, users, lexicon, key=key, k=k, p_min=p_min)
-        _require_words(len(weights), needed)
+        weights, asked = choose_words(bag, *counts, lexicon, key=key, k=k, p_min=p_min)
+        _require_signable(len(weights), needed)
         vectors, embedding = self._fetch_vectors(asked)
         known = {word: weight for word, weight in weights.items() if any(vectors[word])}
-        _require_words(len(known), needed)
+        _require_signable(len(known), needed)
         rows = [vectors[word] for word in known]
-        return PlainSignature.of(rows, list(known.values()), model=embedding)
+        return Signature(rows, list(known.values()), model=embedding)
 
     def _fetch_vectors(self, words: list[str]) -> tuple[dict[str, tuple[float, ...]], str]:
         token = self._state.token
@@ -167,7 +174,7 @@ class PaperAccount:
         self._state = state
 
 
-def _require_words(count: int, needed: int) -> None:
+def _require_signable(count: int, needed: int) -> None:
     if count < needed:
         raise TooLittleText(
             f"Only {count} of your words can go into a signature, which needs {needed}",

@@ -1,19 +1,29 @@
-"""What each protocol gives away, in the words that a user sees before agreeing to it."""
+"""What each measure gives away, in the words that a user sees before agreeing to it."""
 
-from textkin.match.invitation import ProtocolName
-
-DISCLOSURES: dict[ProtocolName, tuple[str, ...]] = {
+DISCLOSURES: dict[str, tuple[str, ...]] = {
     "private": (
-        "Your messages, words and names stay on this device.",
-        "Your partner learns the score. With a modified app they could instead test you for a few "
-        "words of their choice, so match with people you trust that far.",
+        "Your messages, names and subjects stay on this device.",
+        "Your partner learns the score, and how unusual and how steady your way of typing is. "
+        "By cheating they could learn a few habits, such as your language or how often you type "
+        "“lol”, but not what you write about.",
         "The server sees both network addresses and the time, but not the score.",
+    ),
+    "subjects": (
+        "If you also compare subjects, a partner who cheats can find out whether you often use a "
+        "few words of their choice, such as an illness, a faith or a name.",
     ),
     "paper": (
         "The server receives every word that you have typed, names included, but not how often "
-        "or in which order. It keeps them until you leave.",
+        "or in which order.",
         "The server can guess which of those words are most typical of you.",
         "Your partner receives your signature, and can read your most typical words back from it "
         "with a dictionary.",
     ),
 }
+
+
+def keeping(days: float | None) -> str:
+    """Say how long a server keeps a vocabulary; an older one names no `days`."""
+    if days is None:
+        return "The server keeps your words until you erase them."
+    return f"The server keeps your words until you erase them, or stay away for {days:g} days."

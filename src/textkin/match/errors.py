@@ -11,6 +11,10 @@ class InvalidLink(MatchFailed, ValueError):
     """The text is not a whole invitation that this textkin can accept."""
 
 
+class NothingInCommon(InvalidLink):
+    """The inviter and the joiner have agreed to no measure that is the same."""
+
+
 class LinkExpired(MatchFailed):
     """The server has no such invitation any more."""
 
@@ -21,6 +25,10 @@ class LinkUsed(MatchFailed):
 
 class PartnerLeft(MatchFailed):
     """The partner withdrew before the match was over."""
+
+
+class Declined(PartnerLeft):
+    """Someone opened the invitation, and left before sending anything."""
 
 
 class PartnerSilent(MatchFailed):

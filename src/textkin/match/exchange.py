@@ -1,97 +1,164 @@
 """The two rounds of a match, for either protocol and any transport."""
 
 import hashlib
-from typing import Protocol
+import secrets
+from collections.abc import Mapping
+from dataclasses import replace
 
-from textkin.match.channel import Channel, Role
+from textkin.match.channel import Channel, Role, damaged
 from textkin.match.errors import DamagedEnvelope
-from textkin.match.invitation import Invitation, ProtocolName
+from textkin.match.invitation import Invitation, mask_of, measures_in
+from textkin.match.measures import ANSWER_SIZE, Entrant, Measure
+from textkin.match.paper import SIGNATURE_OFFER_SIZE, PaperSignature
+from textkin.match.private import Profile, StyleVector, SubjectVector
+from textkin.match.scores import MatchScore
 from textkin.match.sodium import NativeSodium, Sodium
 
-
-class Side(Protocol):
-    """What a protocol puts into the envelopes of one match, and makes of the partner's."""
-
-    offer: bytes
-
-    def answer(self, offer: bytes) -> bytes:
-        """Return the content of the reply to the partner's offer."""
-
-    def score(self, reply: bytes) -> float:
-        """Return the similarity, given the content of the partner's reply."""
-
-
-class Entrant(Protocol):
-    """What a person brings to a match: a `Profile` or a `PaperSignature`."""
-
-    @property
-    def protocol(self) -> ProtocolName:
-        """The protocol that it is made for."""
-
-    @property
-    def basis(self) -> str:
-        """What the partner's must be made with too."""
-
-    def side(self, sodium: Sodium) -> Side:
-        """Prepare for one match, with fresh keys."""
+OFFER_SIZES: dict[Measure, int] = {
+    "style": StyleVector.offer_size(),
+    "subjects": SubjectVector.offer_size(),
+    "paper": SIGNATURE_OFFER_SIZE,
+}
 
 
 class Match:
     """One person's part in one match: bytes in, bytes out.
 
     Both send their `offer`, both send the `answer` to the offer they get, and both `finish` with
-    the reply they get. Repeating a call with the same bytes gives the same result, so a
-    transport may deliver twice. An envelope that does not open raises `DamagedEnvelope` and
-    changes nothing.
+    the reply they get. Only what both entrants hold is compared. Repeating a call with the same
+    bytes gives the same result, so a transport may deliver twice. An envelope that does not open
+    raises `DamagedEnvelope` and changes nothing.
     """
 
     def __init__(
-        self, invitation: Invitation, role: Role, entrant: Entrant, sodium: Sodium | None
+        self,
+        invitation: Invitation,
+        role: Role,
+        entrant: Entrant,
+        sodium: Sodium | None,
+        earlier: Mapping[str, bytes] | None = None,
     ) -> None:
-        invitation.require(entrant.protocol, entrant.basis)
-        sodium = sodium or NativeSodium()
         self.invitation = invitation
         self.role = role
-        self.mailbox = invitation.mailbox(entrant.basis)
-        self._channel = Channel(invitation, entrant.basis, role, sodium)
-        self._side = entrant.side(sodium)
-        self.offer = self._channel.seal("offer", self._side.offer)
-        self._answered = self._reply = self._finished = b""
+        self.measures = invitation.agree(_bases(entrant))
+        self.scores: dict[Measure, MatchScore] = {}
+        """What `finish` found, for each measure that both chose."""
+        self._entrant = entrant
+        self._sodium = sodium or NativeSodium()
+        self._channel = Channel(invitation, role, self._sodium)
+        state = earlier or {"key": secrets.token_bytes(32)}
+        self._key = state["key"]
+        self.offer = state.get("offer") or self._seal_offer()
+        self._answered = state.get("answered", b"")
+        self.reply = state.get("reply", b"")
+        """What `answer` returned, once it has."""
+        self._finished = state.get("finished", b"")
 
     @classmethod
     def invite(cls, entrant: Entrant, *, sodium: Sodium | None = None) -> "Match":
         """Begin a match; give `invitation.code` to the partner, and to nobody else."""
-        return cls(Invitation.new(entrant.protocol, entrant.basis), "inviter", entrant, sodium)
+        return cls(Invitation.new(_bases(entrant)), "inviter", entrant, sodium)
 
     @classmethod
     def join(cls, code: str, entrant: Entrant, *, sodium: Sodium | None = None) -> "Match":
         """Take the other part in the match that an invitation's code stands for."""
         return cls(Invitation.from_code(code), "joiner", entrant, sodium)
 
+    @classmethod
+    def from_state(cls, state: Mapping[str, bytes], *, sodium: Sodium | None = None) -> "Match":
+        """Carry on from the latest `state`."""
+        invitation = Invitation.from_code(state["code"].decode())
+        entrant: Entrant
+        if invitation.protocol == "paper":
+            signature = PaperSignature.from_bytes(state["entrant"])
+            entrant = replace(signature, amount=state["amount"][0])
+        else:
+            entrant = Profile.from_bytes(state["entrant"])
+        role: Role = "inviter" if state["role"] == b"inviter" else "joiner"
+        return cls(invitation, role, entrant, sodium, state)
+
+    def state(self) -> dict[str, bytes]:
+        """Return all that this side knows, in the clear.
+
+        Store it anew before sending a reply: an older state would answer a second offer.
+        """
+        return {
+            "code": self.invitation.code.encode(),
+            "role": self.role.encode(),
+            "entrant": self._entrant.to_bytes(),
+            "amount": bytes([getattr(self._entrant, "amount", 0)]),
+            "key": self._key,
+            "offer": self.offer,
+            "answered": self._answered,
+            "reply": self.reply,
+            "finished": self._finished,
+        }
+
     def answer(self, offer: bytes) -> bytes:
         """Return the reply to the partner's offer. Only one offer is ever answered."""
-        content, name = self._channel.open("offer", offer), _hash(offer)
+        offer = bytes(offer)  # Transports also hand over buffers, which PyNaCl refuses.
+        theirs = self._open_offer(offer)
         if not self._answered:
-            reply = name + _hash(self.offer) + self._side.answer(content)
-            self._answered, self._reply = name, self._channel.seal("reply", reply)
-        elif name != self._answered:
+            parts = self._entrant.parts
+            answers = [parts[name].answer(part, self._sodium) for name, part in theirs.items()]
+            content = b"".join([_hash(offer), _hash(self.offer), *answers])
+            self._answered, self.reply = offer, self._channel.seal("reply", content)
+        elif offer != self._answered:
             raise DamagedEnvelope("A second offer came for one invitation", "start a new match")
-        return self._reply
+        return self.reply
 
     def finish(self, reply: bytes) -> float:
-        """Return the similarity, from 0 to 1. Tell the partner neither it nor whether this failed.
+        """Fill in `scores`, and return the first one's similarity, from 0 to 1.
 
-        The reply has to name both offers, so that of two people who accept one invitation, only
-        the one who was answered can complete the match.
+        Tell the partner neither that nor whether this failed. The reply has to name both offers,
+        so that of two people who accept one invitation, only the one who was answered can finish.
         """
+        reply = bytes(reply)
         content = self._channel.open("reply", reply)
-        offers = _hash(self.offer) + self._answered
+        offers = _hash(self.offer) + _hash(self._answered)
         if not self._answered or not content.startswith(offers):
             raise DamagedEnvelope("A reply came early or for another offer", "start a new match")
         if self._finished not in (b"", reply):
             raise DamagedEnvelope("A second reply came for one offer", "start a new match")
         self._finished = reply
-        return self._side.score(content.removeprefix(offers))
+        theirs = self._open_offer(self._answered)
+        answers = _cut(content.removeprefix(offers), dict.fromkeys(theirs, ANSWER_SIZE))
+        if not answers:
+            raise damaged("reply")
+        self.scores = {
+            name: self._entrant.parts[name].score(
+                self._key + name.encode(), offer, answers[name], self._sodium
+            )
+            for name, offer in theirs.items()
+        }
+        return next(iter(self.scores.values())).similarity
+
+    def _seal_offer(self) -> bytes:
+        parts = self._entrant.parts
+        offers = (parts[m].offer(self._key + m.encode(), self._sodium) for m in self.measures)
+        return self._channel.seal("offer", b"".join([bytes([mask_of(self.measures)]), *offers]))
+
+    def _open_offer(self, envelope: bytes) -> dict[Measure, bytes]:
+        """Return the partner's offers for the measures that this side has chosen too."""
+        content = self._channel.open("offer", envelope)
+        offers = _cut(content[1:], {name: OFFER_SIZES[name] for name in measures_in(content[0])})
+        if shared := {name: offers[name] for name in self.measures if name in offers}:
+            return shared
+        raise damaged("offer")
+
+
+def _bases(entrant: Entrant) -> dict[Measure, str]:
+    return {measure: part.basis for measure, part in entrant.parts.items()}
+
+
+def _cut(content: bytes, sizes: Mapping[Measure, int]) -> dict[Measure, bytes]:
+    """Return the pieces of these sizes, or none if they do not add up."""
+    if len(content) != sum(sizes.values()):
+        return {}
+    pieces = {}
+    for name, size in sizes.items():
+        pieces[name], content = content[:size], content[size:]
+    return pieces
 
 
 def _hash(envelope: bytes) -> bytes:

@@ -2,38 +2,41 @@
 
 import hashlib
 import math
+import struct
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import ClassVar
 
+from textkin.affinity.distance import similarity
 from textkin.errors import DamagedFile, InvalidValue
-from textkin.match.channel import CONTENT_SIZES
+from textkin.match import scores
 from textkin.match.errors import DamagedEnvelope
-from textkin.match.invitation import ProtocolName
+from textkin.match.measures import ANSWER_SIZE, Measure, Part
+from textkin.match.scores import MatchScore
 from textkin.match.sodium import Sodium
-from textkin.wmd.packing import PlainSignature
+from textkin.wmd import Signature
 from textkin.words.lexicon import Lexicon
 from textkin.words.tfidf import P_MIN, PAPER_K, tf_idf, top_words
 
 DECOYS_PER_WORD = 4
 MAX_SIGNATURE_WORDS = 400
 """Bounds the time that a partner's signature can take in the uncompiled solver."""
+SIGNATURE_OFFER_SIZE = 128 * 1024
 
-PAPER_READING = (
-    "1 means the same typical words, used in the same shares. What lower scores mean depends on "
-    "the server's embedding, so compare this one only with others from the same server."
-)
-
-_LENGTH = 4
+_HEAD = struct.Struct("<IB")
 
 
 @dataclass(frozen=True)
 class PaperSignature:
-    """A signature file, and the stamp of the embedding that its vectors come from."""
+    """A signature file, the stamp of its embedding, and the `amount` of text behind it."""
 
-    protocol: ClassVar[ProtocolName] = "paper"
     data: bytes = field(repr=False)
     basis: str
+    amount: int = scores.LEAST_AMOUNT
+
+    @property
+    def parts(self) -> dict[Measure, Part]:
+        """Itself."""
+        return {"paper": self}
 
     def to_bytes(self) -> bytes:
         """Return the file that ``textkin compare`` opens."""
@@ -44,34 +47,41 @@ class PaperSignature:
         """Read a signature file; errors call it `name`."""
         return cls(data, _unpack(data, name).model or "")
 
-    def similarity(self, other: "PaperSignature") -> float:
+    def compare(self, other: "PaperSignature") -> MatchScore:
         """Return equation 4's score, by the same steps whichever side asks."""
         first, second = (_unpack(data) for data in sorted([self.data, other.data]))
-        return first.similarity(second)
+        amounts = self.amount, other.amount
+        return scores.of_signatures(
+            similarity(first, second), shared_weight(first, second), amounts
+        )
 
-    def side(self, sodium: Sodium) -> "_PaperSide":
-        """Prepare to send the signature itself."""
-        if _LENGTH + len(self.data) > CONTENT_SIZES["offer"]:
+    def offer(self, key: bytes, sodium: Sodium) -> bytes:
+        """Return the signature itself."""
+        content = _HEAD.pack(len(self.data), self.amount) + self.data
+        if len(content) > SIGNATURE_OFFER_SIZE:
             raise InvalidValue("This signature is too large for an envelope", "use a smaller k")
-        return _PaperSide(self)
+        return content.ljust(SIGNATURE_OFFER_SIZE, b"\0")
 
+    def answer(self, offer: bytes, sodium: Sodium) -> bytes:
+        """Return zeros: the partner has all that they need."""
+        return bytes(ANSWER_SIZE)
 
-class _PaperSide:
-    def __init__(self, signature: PaperSignature) -> None:
-        self._own = signature
-        self.offer = len(signature.data).to_bytes(_LENGTH, "little") + signature.data
-
-    def answer(self, offer: bytes) -> bytes:
-        self._theirs = offer[_LENGTH:][: int.from_bytes(offer[:_LENGTH], "little")]
-        return b""
-
-    def score(self, reply: bytes) -> float:
+    def score(self, key: bytes, offer: bytes, answer: bytes, sodium: Sodium) -> MatchScore:
+        """Compare with the signature in the partner's offer."""
+        size, amount = _HEAD.unpack_from(offer)
         try:
-            return self._own.similarity(PaperSignature.from_bytes(self._theirs))
+            return self.compare(PaperSignature(offer[_HEAD.size :][:size], self.basis, amount))
         except DamagedFile as error:
             raise DamagedEnvelope(
                 "Your partner's signature is damaged", "start a new match"
             ) from error
+
+
+def shared_weight(first: Signature, second: Signature) -> float:
+    """Return the weight that two signatures give to the very same words."""
+    theirs = dict(zip(map(bytes, second.vectors), second.weights, strict=True))
+    pairs = zip(map(bytes, first.vectors), first.weights, strict=True)
+    return float(sum(min(weight, theirs.get(vector, 0)) for vector, weight in pairs))
 
 
 def choose_words(
@@ -111,5 +121,5 @@ def choose_words(
     return top, sorted([*top, *others[: DECOYS_PER_WORD * k]])
 
 
-def _unpack(data: bytes, name: str = "The signature") -> PlainSignature:
-    return PlainSignature.unpack(data, name, max_words=MAX_SIGNATURE_WORDS)
+def _unpack(data: bytes, name: str = "The signature") -> Signature:
+    return Signature.unpack(data, name, max_words=MAX_SIGNATURE_WORDS)

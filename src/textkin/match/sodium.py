@@ -23,7 +23,7 @@ class Sodium(Protocol):
         """Apply ``crypto_scalarmult_ed25519_noclamp``, which validates points, pair by pair."""
 
     def accumulate(self, points: bytes) -> bytes:
-        """Return the running sums by ``crypto_core_ed25519_add``, which validates little."""
+        """Return the running sums by ``crypto_core_ed25519_add``, which takes any curve point."""
 
     def encrypt(self, message: bytes, header: bytes, nonce: bytes, key: bytes) -> bytes:
         """Encrypt `message`, and authenticate it together with `header`."""

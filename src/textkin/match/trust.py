@@ -1,8 +1,9 @@
 """Which lexicons a device will profile its user against."""
 
+from textkin.errors import Remedy
+from textkin.match.digests import STOCK_DIGESTS
 from textkin.match.errors import SmallLexicon, UntrustedLexicon
 from textkin.words.lexicon import Lexicon
-from textkin.words.stock import STOCK_DIGESTS
 
 MIN_LEXICON_WORDS = 1000
 
@@ -18,13 +19,15 @@ def check_lexicon(lexicon: Lexicon, *, trust: bool = False) -> None:
     size = len(lexicon.words)
     if size < MIN_LEXICON_WORDS:
         raise SmallLexicon(
-            f"The server's lexicon has {size:,} words, and with fewer than {MIN_LEXICON_WORDS:,} "
+            f"The server's word list has {size:,} words, and with under {MIN_LEXICON_WORDS:,} "
             "a score could give single words away",
             "use another server",
+            "match on style alone",
         )
     if not trust:
         raise UntrustedLexicon(
-            f"The server has a lexicon of its own ({size:,} words), which could be made to probe "
+            f"The server has its own word list ({size:,} words), which could be made to probe "
             "for names",
-            "if you trust its operator, add --trust-lexicon",
+            Remedy("say that you trust its operator", "trust_lexicon"),
+            "match on style alone",
         )

@@ -115,13 +115,13 @@ def erase_damaged(connection: Connection, settings: PaperSettings) -> int:
     Their words are what the counts hold beyond a recount of everyone else's.
     """
     frequencies.lock_totals(connection)
+    everyone = select(accounts).execution_options(yield_per=500)
+    damaged = [account for account in connection.execute(everyone) if _is_damaged(account)]
+    if not damaged:
+        return 0
     recount: Counter[str] = Counter()
-    damaged = []
-    for account in connection.execute(select(accounts).execution_options(yield_per=500)):
-        try:
-            recount.update(unpack(account.vocabulary))
-        except DamagedVocabulary:
-            damaged.append(account)
+    for account in connection.execute(everyone):
+        recount.update(() if _is_damaged(account) else unpack(account.vocabulary))
     surplus = frequencies.submitted(connection) - recount
     for number, account in enumerate(damaged):
         # No user has the empty word. It makes sure that this one counts as having had some.
@@ -144,6 +144,14 @@ def unpack(stored: bytes | None) -> frozenset[str]:
         return frozenset(() if stored is None else zlib.decompress(stored).decode().split("\n"))
     except (zlib.error, UnicodeError, TypeError):
         raise DamagedVocabulary("A stored vocabulary is damaged") from None
+
+
+def _is_damaged(account: Row[Any]) -> bool:
+    try:
+        unpack(account.vocabulary)
+    except DamagedVocabulary:
+        return True
+    return False
 
 
 def _end(settings: PaperSettings) -> float:

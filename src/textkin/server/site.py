@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from sqlalchemy import URL
 
 from textkin.affinity.stock import stock_lexicon
-from textkin.errors import InvalidValue, Remedy, TextkinError, TooLittleText
+from textkin.errors import DamagedFile, InvalidValue, Remedy, TextkinError, TooLittleText
 from textkin.match.trust import MIN_LEXICON_WORDS
 from textkin.server import accounts, frequencies
 from textkin.server.database import Database
@@ -111,6 +111,10 @@ def _start_backend(
     with database.writing() as connection:
         frequencies.start(connection, users, counts)
         accounts.shorten_terms(connection, paper)
+        if damaged := accounts.erase_damaged(connection, paper):
+            warn(
+                DamagedFile(f"Damaged vocabularies erased: {damaged}", "check the database's disk")
+            )
         totals = frequencies.read_totals(connection)
     if not model.lexicon.documents:
         warn(

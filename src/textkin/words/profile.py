@@ -1,4 +1,4 @@
-"""The profile of a private match: word use against a public lexicon, as 2,048 small integers."""
+"""The profile of subjects in a match: word use against a public lexicon, as 2,048 integers."""
 
 import hashlib
 import math
@@ -11,10 +11,11 @@ from textkin.words.lexicon import RATE_UNIT, Lexicon
 BUCKETS = 2048
 WORD_BUCKETS = BUCKETS - 1
 SCALE = 1024
-MIN_WORDS = 300
+MIN_KNOWN_WORDS = MIN_WORDS = 300
 DAMPING = 3
 """Added to a word's count and to its expected count, so that one chance use says little."""
 
+_WORDS_TO_TELL_LANGUAGE = 50
 _LARGEST_VALUE = 2
 _VALUE_UNIT = 4096
 
@@ -29,22 +30,30 @@ def match_profile(bag: Mapping[str, int], lexicon: Lexicon, *, seed: int = 0) ->
     The dot product of two profiles gives their score through `similarity_of`. Raises
     `TooLittleText` or `WrongLanguage` where that score would mean nothing.
     """
-    known = known_words(bag, lexicon)
-    if sum(bag.values()) >= MIN_WORDS and not in_language_of(bag, lexicon):
-        raise WrongLanguage(
-            f"Your messages are mostly not in this lexicon's language ({lexicon.language})",
-            "choose another export, or a server for your language",
-        )
-    if known < MIN_WORDS:
-        raise TooLittleText(
-            f"Your messages hold {known} usable words and a match needs {MIN_WORDS}",
-            "choose a longer chat, or several",
-        )
+    known = require_words(bag, lexicon)
     sums = [0] * WORD_BUCKETS
     buckets, signs = placement(len(lexicon.words), seed)
     for value, bucket, sign in zip(word_values(bag, lexicon), buckets, signs, strict=True):
         sums[bucket] += sign * value
     return quantise(sums, anchor(known, lexicon))
+
+
+def require_words(bag: Mapping[str, int], lexicon: Lexicon) -> int:
+    """Return `known_words`, or refuse a text whose subjects this lexicon cannot measure."""
+    known = known_words(bag, lexicon)
+    if sum(bag.values()) >= _WORDS_TO_TELL_LANGUAGE and not in_language_of(bag, lexicon):
+        raise WrongLanguage(
+            "Your messages are mostly in another language than the server's word list",
+            "match on style alone, which works in any language",
+            "use a server for yours",
+        )
+    if known < MIN_KNOWN_WORDS:
+        raise TooLittleText(
+            f"Comparing subjects needs {MIN_KNOWN_WORDS} words of yours, and here are {known}",
+            "match on style alone",
+            "add a longer chat",
+        )
+    return known
 
 
 def similarity_of(dot: int) -> float:
@@ -110,7 +119,7 @@ def anchor(words: int, lexicon: Lexicon) -> float:
     """
     if lexicon.documents:
         return 0.0
-    return max(0.0, 0.45 - 0.085 * math.log(max(words, MIN_WORDS) / 1000))
+    return max(0.0, 0.45 - 0.085 * math.log(max(words, MIN_KNOWN_WORDS) / 1000))
 
 
 def quantise(sums: Sequence[int], anchor: float) -> list[int]:

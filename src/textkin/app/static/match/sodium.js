@@ -1,7 +1,9 @@
 // libsodium.js as textkin.match.sodium.Sodium wants it. The loops are here because each call from
 // Python costs about as much as a point addition.
 
-import { item, multiplier, SIZE } from "./multiplying.js";
+const SIZE = 32;
+
+const item = (items, index) => items.subarray(index * SIZE, (index + 1) * SIZE);
 
 function fill(length, next) {
   const points = new Uint8Array(length);
@@ -17,7 +19,8 @@ export async function loadSodium(library) {
   const operations = {
     multiply_base: (scalars) =>
       fill(scalars.length, (index) => sodium.crypto_scalarmult_ed25519_base_noclamp(item(scalars, index))),
-    multiply: multiplier(sodium, library),
+    multiply: (scalars, points) =>
+      fill(points.length, (index) => sodium.crypto_scalarmult_ed25519_noclamp(item(scalars, index), item(points, index))),
     accumulate: (points) =>
       fill(points.length, (index, sums) =>
         index ? sodium.crypto_core_ed25519_add(item(sums, index - 1), item(points, index)) : item(points, 0)),

@@ -1,40 +1,35 @@
-"""Exact top 10 from an index, against a scan with POT."""
+"""Exact top 10 from an index against a scan with POT, and the stand-ins against gensim."""
 
-import math
-import time
-from itertools import islice
+from itertools import islice, pairwise
 
 import numpy as np
 import ot
+from gensim import similarities
+from gensim.models import Word2Vec
+from threadpoolctl import threadpool_limits
 
 from benchmarks.harness import CORPORA, best_time, table
 from benchmarks.population import resampled_counts
 from textkin import Index, Model, Recipe, Signature, read
-from textkin.affinity.distance import distance_block, distance_matrix
+from textkin.wmd import WmdSimilarity, distance_block, wmdistance
 from textkin.words.counting import count
 
-SIZES = (1_000, 10_000, 100_000)
-UNSHARED_SIZE = 10_000
+SIZE, UNSHARED_SIZE = 100_000, 10_000
 QUERIES = 10
-POT_SAMPLE = 50
+PEER_SAMPLE = 50
 TOP = 10
 
 
-def population():
-    """Return made-up senders' signatures of 150 words, and those of real senators."""
-    house = read(CORPORA["house"])
-    model = Model.fit(house, Recipe(k=150))
+def population(house):
+    """Return an index of made-up senders' signatures of 50 words, and those of real senators."""
+    model = Model.fit(house, Recipe(k=50))
     senators = model.signatures(model.characteristic(count(read(CORPORA["senate"]))))
     made_up = (
         model.signatures([words])[0]
-        for counts in resampled_counts(house, SIZES[-1], each=200)
+        for counts in resampled_counts(house, SIZE, each=200)
         for words in model.characteristic(counts)
     )
-    return made_up, senators[:QUERIES]
-
-
-def shortened(signature, k):
-    return Signature(signature.vectors[:k], signature.weights[:k]) if k < 150 else signature
+    return Index(made_up), senators[:QUERIES]
 
 
 def jittered(signatures):
@@ -47,84 +42,72 @@ def jittered(signatures):
         )
 
 
-def pot_seconds_a_pair(queries, index):
-    sample = [(s.weights, s.vectors.astype(float)) for s in islice(index, POT_SAMPLE)]
-    start = time.perf_counter()
-    for query in queries:
-        vectors = query.vectors.astype(float)
-        for weights, others in sample:
-            ot.emd2(query.weights, weights, 1 - vectors @ others.T)
-    return (time.perf_counter() - start) / len(queries) / len(sample)
-
-
-def check(index, query):
-    """Stop unless the index gives what solving every pair gives."""
+def search_index(index, queries):
+    """Return the seconds for a search and for POT's scan, having checked one against a scan."""
+    sample = [(s.weights, s.vectors.astype(float)) for s in islice(index, PEER_SAMPLE)]
+    asked = [(s.weights, s.vectors.astype(float)) for s in queries]
+    scan = best_time(lambda: [ot.emd2(a, b, 1 - x @ y.T) for a, x in asked for b, y in sample], 2)
     members = iter(index)
     blocks = iter(lambda: list(islice(members, 2000)), [])
-    distances = np.hstack([distance_block([query], block)[0] for block in blocks])
-    order = np.argsort(distances, kind="stable")[:TOP]
-    positions, values = zip(*index.nearest(query, TOP), strict=True)
-    assert positions == tuple(order) and np.allclose(values, distances[order], rtol=0, atol=1e-12)
+    distances = np.hstack([distance_block(queries[:1], block)[0] for block in blocks])
+    best = np.argsort(distances, kind="stable")[:TOP]
+    assert index.nearest(queries[0], TOP) == list(zip(best, distances[best], strict=True))
+    ours = best_time(lambda: [index.nearest(query, TOP) for query in queries])
+    return ours / len(queries), scan / len(queries) * len(index) / len(sample)
 
 
-def rows(label, index, senators, target):
-    for kind, queries in ("member", list(islice(index, QUERIES))), ("stranger", senators):
-        index.nearest(queries[0], TOP)
-        times = [best_time(lambda q=query: index.nearest(q, TOP), 2) for query in queries]
-        check(index, queries[np.argmax(times)])
-        scan = pot_seconds_a_pair(queries, index) * len(index)
-        mean, worst = np.mean(times), max(times)
-        yield [
-            label,
-            f"{len(index):,}",
-            kind,
-            f"{mean * 1e3:,.1f}",
-            f"{worst * 1e3:,.1f}",
-            f"{scan:,.1f}",
-            f"{scan / mean:,.0f}x",
-            target,
-        ]
+def pair_documents(vectors, documents):
+    pairs = list(pairwise(documents))
+    ours, theirs = (
+        lambda: [wmdistance(vectors, *pair) for pair in pairs],
+        lambda: [vectors.wmdistance(*pair) for pair in pairs],
+    )
+    assert np.allclose(ours(), theirs(), rtol=0, atol=1e-6)
+    return best_time(ours) / len(pairs), best_time(theirs) / len(pairs)
 
 
-def million(k, index):
-    """Scale the times of pairs and of searches up to a million senders."""
-    sample, senders = list(islice(index, 100)), 1_000_000
-    pair = best_time(lambda: distance_matrix(sample, 1), 2) / math.comb(len(sample), 2)
-    search = best_time(lambda: [index.neighbours(at, TOP) for at in range(20)], 1) / 20
-    hours = pair * math.comb(senders, 2) / 3600, search * senders / len(index) * senders / 3600
-    size = senders * (12 * k + 4 * sample[0].dimensions + 8) / 1e9
-    return [f"k = {k}", f"{size:.1f}", *(f"{value:,.0f}" for value in hours)]
+def search_documents(vectors, corpus, queries):
+    index = WmdSimilarity(corpus, vectors, TOP)
+    peer = similarities.WmdSimilarity(corpus[:PEER_SAMPLE], vectors, TOP)
+    scores = index.get_similarities(queries[0])
+    assert [score for _, score in index[queries[0]]] == sorted(scores, reverse=True)[:TOP]
+    ours, theirs = (best_time(lambda own=own: own[queries], 2) for own in (index, peer))
+    return ours / len(queries), theirs / len(queries) * len(corpus) / PEER_SAMPLE
+
+
+def gensim_rows(house):
+    tweets = [message.text.lower().split() for message in house]
+    vectors = Word2Vec(tweets, vector_size=100, epochs=2, workers=1, seed=0).wv
+    words, random = [word for tweet in tweets for word in tweet], np.random.default_rng(0)
+
+    def documents(count, shortest=15, longest=120):
+        starts = random.integers(len(words) - longest, size=count)
+        ends = starts + random.integers(shortest, longest + 1, count)
+        return [words[start:end] for start, end in zip(starts, ends, strict=True)]
+
+    for length in 15, 120:
+        times = pair_documents(vectors, documents(200, length, length))
+        yield f"`wmdistance`, {length} words", "gensim", *times
+    for size in 2000, SIZE:
+        times = search_documents(vectors, documents(size), documents(QUERIES))
+        yield f"`WmdSimilarity`, {size:,} documents", "gensim", *times
 
 
 def main():
-    made_up, senators = population()
-    indexes = {50: Index(), 150: Index()}
-    shared, unshared = {k: [] for k in indexes}, []
-    queries = {k: [shortened(senator, k) for senator in senators] for k in indexes}
-    for size in SIZES:
-        known = len(indexes[150])
-        indexes[150].add(islice(made_up, size - known))
-        indexes[50].add(shortened(indexes[150][at], 50) for at in range(known, size))
-        for k, index in indexes.items():
-            shared[k] += rows(f"k = {k}", index, queries[k], "200x" if size == SIZES[-1] else "")
-            if size == UNSHARED_SIZE:
-                unshared += rows(
-                    f"k = {k}, no vector shared", Index(jittered(index)), queries[k], ""
-                )
-    header = [
-        "Signatures",
-        "Size",
-        "Query",
-        "Mean ms",
-        "Worst ms",
-        "POT scan, s",
-        "Faster",
-        "Target",
+    house = read(CORPORA["house"])
+    index, senators = population(house)
+    unshared = Index(jittered(islice(index, UNSHARED_SIZE)))
+    rows = [
+        *gensim_rows(house),
+        (f"`Index`, {SIZE:,} senders", "POT", *search_index(index, senators)),
+        (f"`Index`, {UNSHARED_SIZE:,}, no vector shared", "POT", *search_index(unshared, senators)),
     ]
-    table(header, [*shared[50], *shared[150], *unshared])
-    header = ["A million senders", "Index, GB", "All pairs, core-hours", "Ten nearest, core-hours"]
-    table(header, [million(k, index) for k, index in indexes.items()])
+    table(
+        ["Work", "ms", "Peer", "Times its speed"],
+        [[name, f"{ours * 1e3:.3g}", peer, f"{its / ours:,.0f}"] for name, peer, ours, its in rows],
+    )
 
 
 if __name__ == "__main__":
-    main()
+    with threadpool_limits(1):
+        main()

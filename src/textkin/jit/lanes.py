@@ -196,6 +196,19 @@ def load_double(builder: Any, base: Any, index: Any) -> Any:
 @_primitive(lambda base, index, end, fill: Lanes(base.dtype))
 def load_until(builder: Any, base: Any, index: Any, end: Any, fill: Any) -> Any:
     """Read `LANES` items, but put `fill` for those from ``base[end]`` on, which are not touched."""
+    kind, whole = builder.result_type, builder.add(index, index.type(LANES))
+    if LANES == 4:  # Such processors have no masked load, and would branch on each lane.
+        found = cgutils.alloca_once(builder, kind)
+        with builder.if_else(builder.icmp_signed("<=", whole, end)) as (full, partial):
+            with full:
+                builder.store(load(builder, base, index), found)
+            with partial:
+                builder.store(_masked_load(builder, base, index, end, fill), found)
+        return builder.load(found)
+    return _masked_load(builder, base, index, end, fill)
+
+
+def _masked_load(builder: Any, base: Any, index: Any, end: Any, fill: Any) -> Any:
     kind = builder.result_type
     inside = builder.icmp_signed("<", _places(builder, index), _spread(builder, end, _INTS))
     arguments = [

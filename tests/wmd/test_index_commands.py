@@ -1,4 +1,6 @@
 import json
+import sys
+from subprocess import DEVNULL, PIPE, Popen
 
 import pytest
 
@@ -52,3 +54,52 @@ def test_adding_replacing_and_removing(cli, saved, tmp_path):
     assert list(index.names) == [*NAMES[:3], "Di", "Bo"]
     newer = Model.fit(MESSAGES).sign(message for message in more if message.sender == "Bo")
     assert similarity(index[4], newer) == pytest.approx(1)
+
+
+def test_building_over_an_index_refuses_to_lose_its_senders(cli, saved, tmp_path):
+    before, chat = saved.read_bytes(), write_chat(tmp_path / "new.jsonl", chatter(["Di", "Bo"]))
+    refusal = " ".join(cli("index", chat, "-o", saved, ok=False).stderr.split())
+    assert "4 senders who would be lost" in refusal and "--add" in refusal
+    assert saved.read_bytes() == before
+    cli("index", chat, "-o", saved, "--force")
+    cli("index", chat, "-o", saved)  # The same people again.
+    assert sorted(Index.load(saved).names) == ["Bo", "Di"]
+
+
+def test_signature_files_are_indexed_by_name(cli, saved, tmp_path):
+    folder, path = tmp_path / "signatures", tmp_path / "points.index"
+    folder.mkdir()
+    for name, x in {"origin": 0, "near": 1, "far": 9}.items():
+        Signature([[x, 0]], [1], cost="euclidean").save(folder / f"{name}.sig")
+    cli("index", folder, "-o", path)
+    found = json.loads(cli("nearest", path, "origin", "--json").stdout)["nearest"]
+    assert [(row["sender"], row["similarity"]) for row in found] == [("near", 0.5), ("far", 0.1)]
+    assert "far.sig" in cli("index", folder, "-o", saved, "--add", ok=False).stderr
+    Index.load(saved)[0].save(tmp_path / "Bo.sig")
+    added = cli("index", tmp_path / "Bo.sig", "-o", saved, "--add", "--json")
+    assert json.loads(added.stdout)["replaced"] == ["Bo"]
+
+
+WRITER = """
+import sys
+import typer
+from textkin.cli.app import app
+
+command = typer.main.get_command(app)
+for line in sys.stdin:
+    print(command(line.split(), standalone_mode=False) or 0, flush=True)
+"""
+
+
+def test_two_writers_at_once_lose_no_change_in_200_trials(tmp_path):
+    signature = Signature([[1, 0]], [1])
+    Index([signature] * 200, names=[f"old{at}x" for at in range(200)]).save(tmp_path / "index")
+    options = {"stdin": PIPE, "stdout": PIPE, "stderr": DEVNULL, "text": True, "cwd": tmp_path}
+    command = [sys.executable, "-c", WRITER]
+    with Popen(command, **options) as adder, Popen(command, **options) as remover:
+        for at in range(200):
+            signature.save(tmp_path / f"new{at}.sig")
+            print(f"index new{at}.sig -o index --add", file=adder.stdin, flush=True)
+            print(f"index -o index --remove old{at}x", file=remover.stdin, flush=True)
+            assert adder.stdout.readline() == remover.stdout.readline() == "0\n"
+    assert Index.load(tmp_path / "index").names == tuple(f"new{at}" for at in range(200))

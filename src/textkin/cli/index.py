@@ -1,6 +1,8 @@
 """The index and nearest commands."""
 
 import os
+from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,9 +11,10 @@ import typer
 from textkin.cli.fitting import Fitting
 from textkin.cli.inputs import Reading
 from textkin.cli.network import Scheduler, note_too_little
-from textkin.cli.options import AsJson, Output, Workers, grouped
+from textkin.cli.options import AsJson, Force, Output, Workers, grouped
 from textkin.cli.output import note, print_json, print_table, progress_bar
-from textkin.errors import InvalidValue, ModelMismatch
+from textkin.errors import DamagedFile, InvalidValue, ModelMismatch
+from textkin.files import locked
 from textkin.plurals import counted
 
 if TYPE_CHECKING:
@@ -28,7 +31,9 @@ def index(
     reading: Reading,
     paths: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="[INPUT]...", help="Chat exports, zips, folders or corpus files."),
+        typer.Argument(
+            metavar="[INPUT]...", help="Exports, zips, folders, corpus or signature files."
+        ),
     ] = None,
     add: Annotated[
         bool, typer.Option("--add", help="Add to the index, replacing senders of the same name.")
@@ -37,11 +42,14 @@ def index(
         list[str] | None,
         typer.Option(metavar="NAME", help="Take a sender out of the index. Repeatable."),
     ] = None,
+    force: Force = False,
     workers: Workers = None,
     scheduler: Scheduler = None,
     as_json: AsJson = False,
 ) -> None:
     """Build or change an index of senders, for textkin nearest.
+
+    A signature file, alone or in a folder of them, goes in under its name less the extension.
 
     Example: textkin index examples/allotment.txt -o allotment.index
     """
@@ -51,33 +59,98 @@ def index(
         raise InvalidValue(
             f"To make {output} give INPUT; to change it give INPUT with --add, or --remove NAME."
         )
-    changing = add or bool(remove)
-    built = Index.load(output) if changing else Index()
-    leaving = sorted({_position_of_whole_name(built, name) for name in remove or []})
-    changes = {"removed": [built.names[position] for position in leaving]}
-    built.remove(leaving)
-    if paths:
-        from textkin.affinity.cohort import Cohort
+    changing, (signed, exports) = add or bool(remove), _sorted_inputs(paths or [])
+    with locked(output):
+        built = Index.load(output) if changing else Index()
+        leaving = sorted({_position_of_whole_name(built, name) for name in remove or []})
+        changes = {"removed": [built.names[position] for position in leaving]}
+        built.remove(leaving)
+        model, earlier = fitting.saved() or (built.model() if exports else None), set(built.names)
+        arriving = list(signed)
+        if exports:
+            from textkin.affinity.cohort import Cohort
 
-        model = fitting.saved() or built.model()
-        if changing and model is None:
-            raise InvalidValue(f"{output} holds no model to sign new senders with", "add --model")
-        with progress_bar() as progress:
-            cohort = Cohort.of(
-                reading.stream_paths(paths, progress),
-                fitting.recipe(),
-                model=model,
-                workers=workers,
-                scheduler=scheduler,
-                progress=progress,
-            )
-            note_too_little(cohort)
-            built = built if changing else Index(model=cohort.model)
-            changes["replaced"] = sorted(set(built.names) & set(cohort.senders))
-            changes["too_little"] = list(cohort.too_little)
-            built.update(cohort, progress=progress)
-    built.save(output)
+            if changing and model is None:
+                raise InvalidValue(f"{output} holds no model to sign senders with", "add --model")
+            with progress_bar() as progress:
+                cohort = Cohort.of(
+                    reading.stream_paths(exports, progress),
+                    fitting.recipe(),
+                    model=model,
+                    blocks=1,
+                    scheduler=scheduler,
+                    progress=progress,
+                )
+                note_too_little(cohort)
+                built = built if changing else Index(model=cohort.model)
+                built.update(cohort, progress=progress)
+            changes["too_little"], arriving = list(cohort.too_little), [*signed, *cohort.senders]
+        elif not changing:
+            built = Index(model=model)
+        _put_files(built, signed, arriving)
+        changes["replaced"] = sorted(earlier.intersection(arriving))
+        if not changing and not force:
+            _check_nobody_lost(output, built)
+        built.save(output)
     _report(output, len(built), changes, as_json)
+
+
+def _sorted_inputs(paths: list[Path]) -> tuple[dict[str, Path], list[Path]]:
+    """Return the signature files by the names that they go in under, and the other inputs."""
+    from textkin.wmd.signature import is_signature_file
+
+    signed: dict[str, Path] = {}
+    exports = []
+    for path in paths:
+        files = sorted(path.glob("[!.]*")) if path.is_dir() else [path]
+        files = [file for file in files if file.suffix != ".index" or file is path]
+        if not files or not all(map(is_signature_file, files)):
+            exports.append(path)
+            continue
+        for file in files:
+            if not file.samefile(other := signed.setdefault(file.stem, file)):
+                raise InvalidValue(f"{other} and {file} would go in under one name", "rename one")
+    return signed, exports
+
+
+def _put_files(built: "Index", signed: dict[str, Path], arriving: list[str]) -> None:
+    from textkin.wmd.signature import Signature
+
+    if twice := [name for name, count in Counter(arriving).items() if count > 1]:
+        raise InvalidValue(f"{signed[twice[0]]} has the name of a sender in the input", "rename it")
+    reached = []
+
+    def load() -> Iterator[Signature]:
+        for path in signed.values():
+            reached.append(path)
+            yield Signature.load(path)
+
+    try:
+        built.put(load(), list(signed))
+    except ModelMismatch as error:
+        raise ModelMismatch(
+            f"{reached[-1]} was made with another model or cost than the rest of the index",
+            "give textkin sign and textkin index the same --model",
+        ) from error
+
+
+def _check_nobody_lost(output: Path, built: "Index") -> None:
+    from textkin.affinity.index import Index
+    from textkin.messages.tables import listed
+
+    if not output.is_file() or not output.stat().st_size:
+        return
+    try:
+        names = Index.load(output).names
+    except DamagedFile as error:
+        raise DamagedFile(error.cause, "give another name", "replace it with --force") from error
+    kept = set(built.names)
+    if lost := [name or f"#{at}" for at, name in enumerate(names) if name not in kept]:
+        raise InvalidValue(
+            f"{output} holds {counted(len(lost), 'sender')} who would be lost ({listed(lost)})",
+            "keep them with --add",
+            "start afresh with --force",
+        )
 
 
 def _position_of_whole_name(saved: "Index", name: str) -> int:

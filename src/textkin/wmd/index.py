@@ -11,7 +11,7 @@ from typing import Self
 import numpy as np
 
 from textkin.errors import InvalidValue, TextkinError
-from textkin.files import StrPath
+from textkin.files import StrPath, locked
 from textkin.wmd.costs import Cost
 from textkin.wmd.indexing import index_file
 from textkin.wmd.indexing.index_file import Contents
@@ -134,17 +134,19 @@ class Index:
     def save(self, path: StrPath) -> None:
         """Write the index, for its owner only. After a crash the file is the old or the new one.
 
-        Raises `IndexChanged` sooner than undo what another program has saved there meanwhile.
+        Raises `IndexChanged` sooner than undo what another program has saved there since `load`.
+        Programs that hold `textkin.files.locked` from `load` to `save` wait for each other instead.
         """
         place = Path(path).resolve()
-        if place in self._opened and place.exists():
-            if _stamp(place) != self._opened[place]:
-                raise IndexChanged(f"{path} was changed by another program meanwhile", "try again")
-            if os.name == "nt":  # Windows cannot replace a file that is mapped.
-                self._contents = deepcopy(self._contents)
-        index_file.write(path, self._contents)
-        if place in self._opened:
-            self._opened[place] = _stamp(place)
+        with locked(path):
+            if place in self._opened and place.exists():
+                if _stamp(place) != self._opened[place]:
+                    raise IndexChanged(f"Another program has changed {path}", "open it again")
+                if os.name == "nt":  # Windows cannot replace a file that is mapped.
+                    self._contents = deepcopy(self._contents)
+            index_file.write(path, self._contents)
+            if place in self._opened:
+                self._opened[place] = _stamp(place)
 
     @classmethod
     def load(cls, path: StrPath) -> Self:

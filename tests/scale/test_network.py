@@ -3,6 +3,7 @@ import json
 import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor, wait
 from xml.etree import ElementTree
 
 import numpy as np
@@ -178,6 +179,20 @@ def test_tiles_of_other_inputs_or_settings_are_not_used(
     interrupt(cohort, tmp_path / "out.csv", after=4)
     other = Cohort.of(chatter(senders=10, seed=seed), Recipe(k=k), method=method)
     assert write_network(other, tmp_path / "out.csv", neighbours=neighbours).reused_tiles == 0
+
+
+def test_two_runs_on_one_output_take_turns(cohort, tmp_path):
+    path, second = tmp_path / "out.csv", []
+
+    def start_another(stage, done, total):
+        if stage == "Comparing senders" and done == 3:
+            second.append(threads.submit(write_network, cohort, path))
+            assert not wait(second, timeout=1).done
+
+    with ThreadPoolExecutor(1) as threads:
+        write_network(cohort, path, progress=start_another)
+        assert second[0].result().reused_tiles == 0
+    assert len(table(path)) == 11
 
 
 def test_a_large_network_becomes_a_graph_or_is_refused(cohort, tmp_path, monkeypatch):

@@ -18,6 +18,7 @@ _COMPARED_WORDS = 15_000
 # Themes have half their share at this many senders; among a few they only repeat who is who.
 _HALF_SENDERS, _SHARE = 25, 0.36
 _SHARPENINGS, _SHARPNESS = 3, 2
+_EVENING = 0.35  # At 0, themes weigh as their variances do, and at 1 all the same.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -59,13 +60,13 @@ class Themes:
         for done in range(_SHARPENINGS + 1):
             rows = _unit(plain * weights)
             strengths, sides = np.linalg.eigh(rows @ rows.T)
-            kept = np.flatnonzero(strengths > 1e-6)[::-1][: round(_AX * size**0.5)]
+            kept = np.flatnonzero(strengths > 1e-6)[::-1][: round(1.5 * size**0.5)]
             strengths, sides = strengths[kept], sides[:, kept]
             if done < _SHARPENINGS:
                 weights = (((plain.T @ sides) ** 2).sum(axis=1) / variances) ** _SHARPNESS
         # An eigenvector's sign is arbitrary, and differs between linear algebra libraries.
         sides = sides * np.sign((sides**3).sum(axis=0) + 1e-4 * sides[0])
-        axes = (weights[:, None] * (rows.T @ sides) / strengths**_G).astype(np.float16)
+        axes = (weights[:, None] * (rows.T @ sides) / strengths**_EVENING).astype(np.float16)
         return cls(axes, mean @ axes, _SHARE * size**2 / (size**2 + _HALF_SENDERS**2))
 
     @property
@@ -82,11 +83,8 @@ class Themes:
         roots = np.sqrt(counts[known] / counts.sum())
         position = (roots @ self.axes[places[known]] - self.origin)[:most]
         themes = np.flatnonzero(position)
-        weights = np.abs(position[themes]) ** _POWER
+        weights = np.abs(position[themes])
         return 2 * themes + (position[themes] < 0), self.share * weights / weights.sum()
-
-
-_POWER, _AX, _G = 1, 1.5, 0.35
 
 
 def _unit(rows: Array) -> Array:

@@ -20,6 +20,7 @@ THAI = "th"  # Known by its script, as it has no table.
 _STOP_RATE = 8e-4
 _UNSEEN = 520  # Centibels, wordfreq's unit: a rate of 10 ** (-n / 100).
 _COMMON = 420
+_SELDOM = 0.03  # How often a word is typed in capitals.
 _EVERYDAY = 350
 _LEAST_EVIDENCE = 25  # Centibels a word, below which no table fits.
 _PLAIN_EVIDENCE = 100  # Centibels a word, above which a table fits by more than chance.
@@ -103,13 +104,16 @@ def spelling(word: str, language: str) -> str:
     """Return a case-folded word as its language's table has it.
 
     That is Serbian in Latin letters, Chinese in Simplified ones, and one form of ş. Folding makes
-    Turkish I an i, so its ı comes back where only that gives a word.
+    Turkish I an i, so its ı comes back where that gives a far commoner word.
     """
     word = _letters(word, language)
     if language != "tr" or "i" not in word:
         return word
     capitalised = "ı" + word[1:] if word[0] == "i" else word
-    return max(word, capitalised, word.replace("i", "ı"), key=table(language).__contains__)
+    spellings = word, capitalised, word.replace("i", "ı")
+    return max(
+        spellings, key=lambda one: table(language).get(one, 0) * (_SELDOM if one != word else 1)
+    )
 
 
 @cache

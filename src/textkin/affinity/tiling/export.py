@@ -9,7 +9,7 @@ from textkin.affinity.tiling import graph_files
 from textkin.affinity.tiling.tile_store import tile_store
 from textkin.affinity.tiling.tiles import AllPairs, NearestGraph, fill
 from textkin.errors import InvalidValue, Remedy
-from textkin.files import StrPath, private_file
+from textkin.files import StrPath, locked, private_file
 from textkin.progress import Progress, silent
 
 LARGEST_MATRIX = 20_000  # Senders: a file of 4.8 GB.
@@ -70,7 +70,7 @@ def write_network(
         plan = NearestGraph(plan.spans, neighbours or len(senders) - 1, intervals)
         described = described.searchable(progress)
     jobs = plan.jobs()
-    with tile_store(tile_folder(path), (cohort.described, plan)) as store:
+    with locked(path), tile_store(tile_folder(path), (cohort.described, plan)) as store:
         reused = fill(
             store, jobs, described, workers=workers, scheduler=scheduler, progress=progress
         )

@@ -117,3 +117,9 @@ def test_the_columns_to_choose_from_come_as_data(write, content, choices):
         read(write("table", content))
     assert caught.value.choices == {f'columns["{f}"]': names for f, names in choices.items()}
     assert {remedy.setting for remedy in caught.value.remedies} >= caught.value.choices.keys()
+
+
+def test_prose_is_not_asked_for_its_columns(write):
+    with pytest.raises(UnreadableInput) as caught:
+        read(write("a.txt", "Dear diary, hello\nIt rained.\nAgain.\n"))
+    assert not caught.value.choices

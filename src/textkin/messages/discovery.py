@@ -51,7 +51,7 @@ class Discovery:
             finding, source = self._identify(single_file(path))
         except PermissionError:
             if not {"Library", "Messages"} <= set(path.absolute().parts):
-                raise
+                raise UnreadableInput(f"{path} may not be read", "check its permissions") from None
             raise UnreadableInput(
                 f"{path} is protected by macOS",
                 "give your terminal Full Disk Access in System Settings, under Privacy & Security",

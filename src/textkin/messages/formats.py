@@ -82,17 +82,18 @@ def _is_discord(file: Opening) -> bool:
 
 def _is_line(file: Opening) -> bool:
     day = r"[^\d\s]{0,12},?\s?\d{1,4}\D\s?\d\d?\D\s?\d{1,4}[^\d\r\n,;:]{0,16}"
-    clock = r"[\r\n]+\D{0,3}\d\d?[:.]\d\d\s?[APMapm]{0,2}"
-    tabs = rf"(?:[^\r\n]*[\r\n]+){{0,5}}?{day}{clock}\t"
-    return file.starts(rf"\[LINE\]|{tabs}|\d{{4}}\.\d\d\.\d\d\s[^\d\s]+\s*?{clock}\s")
+    clock = r"[\r\n]++\D{0,3}\d\d?[:.]\d\d\s?[APMapm]{0,2}"
+    tabs = rf"(?:[^\r\n]*+[\r\n]++){{0,5}}?{day}{clock}\t"
+    return file.starts(rf"\[LINE\]|{tabs}|\d{{4}}\.\d\d\.\d\d\s[^\d\s]++ ?{clock}\s")
 
 
 def _is_kakaotalk(file: Opening) -> bool:
-    windows = r"-{5,}\s[^\r\n]+\s-{5,}\s+(?:[^\r\n]*[\r\n]+){0,3}\[[^\r\n]+\]\s\[\D{0,3}\d\d?:\d\d"
+    windows = r"-{5,}+\s[^\r\n]{6,60}\s-{5,}+\s++(?:[^\r\n]*+[\r\n]++){0,3}"
+    windows += r"\[[^\r\n]{1,99}\]\s\[\D{0,3}\d\d?:\d\d"
     phone = r"(?=[^:\r\n]*\d{4})[^:\r\n]{8,40}\d:\d\d\s?[APMapm]{0,2},\s[^\r\n]{1,100}\s:\s"
-    title = r"[^\r\n]*(?:카카오톡 대화\s*[\r\n]|KakaoTalk Chats with )"
+    title = r"[^\r\n]{1,200}카카오톡 대화 ?[\r\n]|KakaoTalk Chats with "
     return not file.is_json and file.starts(
-        rf"(?:[^\r\n]*[\r\n]+){{0,7}}?(?:{windows}|{phone})|{title}"
+        rf"(?:[^\r\n]*+[\r\n]++){{0,7}}?(?:{windows}|{phone})|{title}"
     )
 
 

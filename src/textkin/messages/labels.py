@@ -7,6 +7,7 @@ from unicodedata import normalize
 
 from textkin.files import StrPath
 from textkin.messages.archives import single_file
+from textkin.messages.limits import NAME_CHARACTERS
 from textkin.messages.senders import folded
 from textkin.messages.source import Source
 from textkin.messages.tables import find_columns, find_layout, listed, plain
@@ -46,7 +47,7 @@ def read_labels(path: StrPath, column: str, senders: Iterable[str]) -> dict[str,
 
 def _meaning(label: str) -> str:
     """Drop what is only spelling. Signs stay, since ``<30`` and ``>30`` are two labels."""
-    return " ".join(normalize("NFKC", label).casefold().split()).removesuffix(".")
+    return " ".join(normalize("NFKC", label[:NAME_CHARACTERS]).casefold().split()).removesuffix(".")
 
 
 def _table(source: Source, column: str) -> tuple[list[str], list[list[str]]]:

@@ -1,6 +1,9 @@
 """The sizes past which an input is refused. Each is well above real use."""
 
 MESSAGE_CHARACTERS = 1_000_000
+NAME_CHARACTERS = 1_000
+"""How much of a name is compared. Normalising a long run of accents takes quadratic time."""
+
 LINE_BYTES = 16_000_000
 """A line of text, or an XML tag without its attachment."""
 

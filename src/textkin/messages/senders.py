@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 
 from textkin.errors import Remedy
 from textkin.messages.errors import UnknownSender
+from textkin.messages.limits import NAME_CHARACTERS
 from textkin.messages.message import UNNAMED_OWNER, Message
 from textkin.messages.tables import listed
 
@@ -16,7 +17,7 @@ _STROKES = str.maketrans("łøđı", "lodi")
 
 def folded(name: str) -> str:
     """Reduce a name to its words, without case, accents, emoji or punctuation."""
-    letters = unicodedata.normalize("NFKD", name.casefold()).translate(_STROKES)
+    letters = unicodedata.normalize("NFKD", name[:NAME_CHARACTERS].casefold()).translate(_STROKES)
     kept = (
         letter if unicodedata.category(letter)[0] in "LNM" else " "
         for letter in re.sub("[\u0300-\u036f\ufe0f]", "", letters)
@@ -131,7 +132,9 @@ def nearly_the_same(senders: Iterable[str]) -> list[str]:
     """Return the senders whose names differ from another's only as a slip in typing would."""
     spellings = defaultdict(list)
     for sender in senders:
-        spellings[unicodedata.normalize("NFKC", sender).casefold().rstrip(".")].append(sender)
+        spellings[
+            unicodedata.normalize("NFKC", sender[:NAME_CHARACTERS]).casefold().rstrip(".")
+        ].append(sender)
     return [
         name for names in sorted(map(sorted, spellings.values())) if names[1:] for name in names
     ]

@@ -147,12 +147,15 @@ class Layout:
             ) from None
 
 
+def _rows(opening: str, separator: str) -> Iterator[list[str]]:
+    return csv.reader(io.StringIO(opening.replace("\0", ""), newline=""), delimiter=separator)
+
+
 def find_layout(opening: str, is_header: Callable[[list[str]], bool]) -> Layout | None:
     """Find the first row, under any titles and with any separator, that `is_header` accepts."""
     layouts = []
     for separator in _SEPARATORS:
-        rows = csv.reader(io.StringIO(opening.replace("\0", ""), newline=""), delimiter=separator)
-        for place, row in enumerate(islice(rows, TITLE_ROWS), 1):
+        for place, row in enumerate(islice(_rows(opening, separator), TITLE_ROWS), 1):
             if len(row) > 1 and is_header(header := [cell.strip().strip('"') for cell in row]):
                 padded = all(cell.startswith(" ") for cell in row[1:])
                 layouts.append(Layout(separator, header, place, padded))
@@ -166,9 +169,13 @@ def message_layout(opening: str, named: Mapping[str, str]) -> Layout | None:
 
 
 def likely_header(opening: str) -> list[str]:
-    """Return the first row that looks like names of columns: short, and all different."""
+    """Return the first row that looks like names of columns: short, different, and over a table."""
     layout = find_layout(
         opening,
         lambda row: len({*row} - {""}) == sum(map(bool, row)) > 1 and max(map(len, row)) < 40,
     )
-    return layout.header if layout and layout.skipped < 6 else []
+    if not layout:
+        return []
+    rows = islice(_rows(opening, layout.separator), layout.skipped, layout.skipped + 10)
+    widths = [len(row) for row in rows if row]
+    return layout.header if widths.count(len(layout.header)) > 0.7 * len(widths) else []

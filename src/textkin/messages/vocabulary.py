@@ -3,15 +3,17 @@
 import re
 from unicodedata import normalize
 
+from textkin.messages.limits import NAME_CHARACTERS
+
 
 def phrases(text: str) -> list[str]:
     """Split a list that has a bar or a line break between its entries."""
-    return [phrase.strip() for phrase in text.replace("\n", "|").split("|")]
+    return [phrase.strip() for phrase in text.replace("\n", "|").split("|") if phrase.strip()]
 
 
 def as_written(text: str) -> str:
     """Return a short text as an app would have written it, before an editor changed it."""
-    return normalize("NFC", text.replace("\xa0", " ")) if len(text) < 500 else text
+    return normalize("NFC", text.replace("\xa0", " ")) if len(text) < NAME_CHARACTERS else text
 
 
 def any_of(text: str) -> str:

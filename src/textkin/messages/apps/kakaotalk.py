@@ -44,7 +44,7 @@ _KINDS = [None, *_SELDOM_TYPED]
 
 def read(source: Source, context: Context) -> Iterator[Message]:
     """Yield the typed messages of a text file. Android calls its owner by the word for you."""
-    title = _TITLE.fullmatch(source.opening().lstrip().partition("\n")[0].strip())
+    title = _TITLE.fullmatch(source.opening().lstrip()[:300].splitlines()[0].strip())
     chat = title[title.lastindex or 0] if title else source.stem
     entries = _entries(source)
     owner = next((entry.sender for entry in entries if entry.sender in _OWNERS), None)

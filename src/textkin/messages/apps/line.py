@@ -50,7 +50,7 @@ _APP_TEXTS = {
 def read(source: Source, context: Context) -> Iterator[Message]:
     """Yield the typed messages of one chat. It does not say who its owner is."""
     opening = source.opening().lstrip()
-    title = _TITLE.fullmatch(opening.partition("\n")[0].strip())
+    title = _TITLE.fullmatch(opening[:300].splitlines()[0].strip())
     chat = (title[1] or title[2]) if title else source.stem.removeprefix("[LINE]").strip()
     tabs = re.search(rf"(?m)^{_CLOCK}\t", opening.replace("\r", "\n")) is not None
     entries = _entries(source, _WITH_TABS if tabs else _WITH_SPACES)

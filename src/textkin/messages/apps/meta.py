@@ -12,6 +12,7 @@ from textkin.messages import summary
 from textkin.messages.apps.meta_notices import not_typed
 from textkin.messages.context import Context
 from textkin.messages.documents import loads, parse_json
+from textkin.messages.limits import NAME_CHARACTERS
 from textkin.messages.message import Message, in_time_order
 from textkin.messages.source import Source
 from textkin.messages.times import from_count
@@ -57,7 +58,7 @@ def _repaired(text: str) -> str:
     try:
         return text.encode("latin-1").decode()
     except UnicodeEncodeError:  # An editor may have split those characters from their accents.
-        composed = normalize("NFC", text) if len(text) < 10_000 else text
+        composed = normalize("NFC", text) if len(text) < NAME_CHARACTERS else text
         return _repaired(composed) if composed != text and max(composed) <= "\xff" else text
     except UnicodeDecodeError:
         return text

@@ -7,7 +7,6 @@ from functools import cached_property
 from itertools import compress, repeat
 from operator import attrgetter
 from typing import Any
-from unicodedata import normalize
 
 from textkin.errors import Remedy
 from textkin.messages import summary, times
@@ -29,6 +28,7 @@ from textkin.messages.tables import (
     plain,
 )
 from textkin.messages.unread import missing_columns
+from textkin.messages.vocabulary import as_written
 
 Cells = Callable[[str], Sequence[Any]]
 """Gives the values of a named column in the rows at hand."""
@@ -189,7 +189,7 @@ class Table:
 
     def _first_spelling(self, name: str | None) -> str | None:
         """Join names that look the same, and differ only in spaces or in how accents are stored."""
-        look = normalize("NFC", " ".join((name or "").split()))
+        look = as_written(" ".join((name or "").split()))
         return self._spellings.setdefault(look, name) if name and look else None
 
     def _own(self, value: Any) -> bool | None:

@@ -169,9 +169,9 @@ class _Book:
         _parse(self._parts[path], start, end, pieces.append)
 
     def _shown(self, values: dict[str, str], text: str, formula: str) -> str:
-        """Spell a cell. A typed ``=)`` that a converter took for a formula has no value."""
+        """Spell a cell. A typed ``=)`` that a converter took for a formula has no true value."""
         kind = values.get("t", "n")
-        if formula and (not text or kind == "e"):
+        if formula and (not text or kind == "e" or (text, kind) == ("0", "n")):
             return f"={formula}"
         if not text or kind not in ("s", "b", "n"):
             return text

@@ -14,6 +14,7 @@ from textkin.messages.whatsapp.headers import MARKS
 Verdict = tuple[str, str]
 
 _INVISIBLE = f"{MARKS}\u2066\u2067\u2068\u2069\u202a\u202b\u202c"
+_UNSEEN = re.compile(f"[{MARKS}\u200c]")
 _SUFFIX = re.compile(rf"[{MARKS}]?<([^<>\n\d=/]{{2,60}})> ?")
 _MENTION = re.compile("@[\u2068\u202a]([^\u2068\u2069\u202a\u202c\n]*)[\u2069\u202c]")
 _POLL = re.compile(
@@ -28,7 +29,8 @@ _WEB_ADDRESS = re.compile(r"://|www\.|\.(?:com|org|net|edu|gov|io|uk|de|fr|es|it
 _CAPTIONED = re.compile(r"\.(?:jpe?g|png|gif|webp|heic|mp4|3gp|mov|opus)$", re.IGNORECASE)
 _OWN_FILE_NAME = re.compile(r"[A-Z]{3}-\d{8}-WA\d{4}")
 _PLACE = re.compile(
-    r"[^\s:]{2,20} ?: https?://maps\.google\.com/(?:maps)?\?q=-?[\d.]+,-?[\d.]+"
+    r"(?:[^\s:]{2,20}|atrašanās vieta|buvimo vieta|vị trí)\s?(?:: |：)"
+    r"https?://maps\.google\.com/(?:maps)?\?q=-?[\d.]+,-?[\d.]+"
     r"|(?:[^\n]*\n[^\n]*\n(?:[^\s:]{2,20}: )?|[^\n]*\): )https?://foursquare\.com/v/\S+"
 )
 _PAGES = re.compile(rf" • (?:[{MARKS}]|[^•\n\d]{{0,20}}\d[^•\n]{{0,20}}$)")
@@ -62,7 +64,7 @@ def from_marked(body: str, marks: str, *, media: bool) -> Verdict:
 
 def from_wording(body: str, *, android: bool) -> Verdict:
     """Judge a body by its words: Android has no mark, and copying can strip an iPhone's."""
-    if kind := wording.PLACEHOLDERS.get(body.strip(f" {MARKS}")):
+    if kind := wording.PLACEHOLDERS.get(_UNSEEN.sub("", body).strip(" ")):
         return "", kind
     body = without_edit(body)
     first, _, rest = body.partition("\n")

@@ -27,7 +27,7 @@ _SENDER = re.compile(f"([^\n]*?):[{SPACES}]")
 _CUT_HEADER = re.compile(
     rf"\r?\n[{MARKS}]?(\[\d[^\]\n]{{0,30}}|\d+[-/.]\d+[-/.]\d+,? [\d:. ]{{0,9}})$"
 )
-_RARE_SIGNS, _PLACES = (*MARKS, "@"), ("//maps.google.com/", "//foursquare.com/")
+_RARE_SIGNS, _PLACES = (*MARKS, "\u200c", "@"), ("//maps.google.com/", "//foursquare.com/")
 _PLACEHOLDERS = frozenset(wording.PLACEHOLDERS) - {""}
 # Further lines of a body, with nothing in them that the app could have added.
 _PLAIN_LINES = re.compile(rf"[^:\r@{MARKS}]*+(?<![>)\s])")

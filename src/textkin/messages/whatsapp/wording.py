@@ -150,6 +150,7 @@ _DELETED = _sentences(
     Изтрихте това съобщение | আপনি এই বার্তাটি মুছে ফেলেছেন | Jy het boodskap uitgevee
     Siz bu ismarıcı sildiniz | ഈ സന്ദേശം നിങ്ങൾ ഇല്ലാതാക്കി | Ја избриша оваа порака
     ನೀವು ಈ ಸಂದೇಶವನ್ನು ಅಳಿಸಿದ್ದೀರಿ | Обрисао/ла си ову поруку | ਤੁਸੀਂ ਇਹ ਸੁਨੇਹਾ ਹਟਾਇਆ
+    Ky mesazh u fshi | E fshive këtë mesazh | ఈ సందేశం తొలగించబడింది | మీరు ఈ సందేశాన్ని తొలగించారు
     أنت حذفت هذه الرسالة""",
 )
 _CALLS = _sentences(
@@ -185,7 +186,7 @@ _CALLS = _sentences(
     Panggilan video terlepas | मिस्ड व्हिडिओ कॉल | 부재중 영상통화 | ビデオ通話不在着信
     Nem fogadott videohívás | Panggilan video tak terjawab | Propušteni videopoziv
     मिस्ड वीडियो कॉल | છૂટી ગયેલ વિડિયો કૉલ | Físghlao caillte | Vastaamaton videopuhelu
-    تماس تصویری بی‌پاسخ | Ubesvaret videoopkald | Videotrucada perduda
+    تماس تصویری بیپاسخ | Ubesvaret videoopkald | Videotrucada perduda
     Apel video nepreluat | తప్పిన వీడియోకాల్ | Nakaligtaang video call
     Trucada de vídeo perduda | Neatbildēts video zvans | Mistede video opkald
     Жауапсыз видео қоңырау | છૂટી ગયેલ વિડિઓ કૉલ | छूटी हुई विडियो कॉल
@@ -268,7 +269,7 @@ FORWARDED = any_of(
     továbbít | przekazan | přeposl | preposl | posredovan | proslijeđ | prosleđ
     redirecționat | iletil | i̇letil | yönləndiril | uzatil | diteruskan | dimajukan
     dikirim semula | sambazwa | chuyển tiếp | пересла | пересыла | пересила | препрат
-    прослеђ | проследен | προωθ | הועבר | إعادة توجيه | محو | باز‌ارسال | هدایت | فارورڈ
+    прослеђ | проследен | προωθ | הועבר | إعادة توجيه | محو | هدایت | فارورڈ
     फ़ॉरवर्ड | फॉरवर्ड | ফরোয়ার্ড | ફોરવર્ડ | ส่งต่อ | 転送 | 전달 | 转发 | 轉寄 | 轉發"""
 )
 OWNERS = phrases(

@@ -17,7 +17,7 @@ from textkin.cli.fingerprint_options import (
     naming,
 )
 from textkin.cli.inputs import Inputs, Reading
-from textkin.cli.options import AsJson, Output, check_output, grouped
+from textkin.cli.options import AsJson, Output, grouped
 from textkin.cli.output import note, print_json, progress_bar, say
 from textkin.errors import InvalidValue
 from textkin.plurals import counted
@@ -162,6 +162,7 @@ fingerprint.command()(evaluate)
 
 
 @fingerprint.command()
+@grouped
 def show(
     file: ModelFile,
     names: Annotated[
@@ -179,8 +180,6 @@ def show(
     from textkin.fingerprint.model import FingerprintModel
     from textkin.messages import find_sender
 
-    if chart:
-        check_output(chart, [file])
     model = FingerprintModel.load(file)
     if chart and not isinstance(model.classifier, BoostedClassifier):
         raise InvalidValue(f"{file} has no feature importances", "train it with --preset paper")

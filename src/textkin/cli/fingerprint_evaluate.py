@@ -9,7 +9,7 @@ import typer
 
 from textkin.cli.fingerprint_options import Chart, Training, naming, read_abbreviations
 from textkin.cli.inputs import Inputs
-from textkin.cli.options import AsJson, check_output, grouped
+from textkin.cli.options import AsJson, grouped
 from textkin.cli.output import note, print_json, print_table, progress_bar, say
 from textkin.errors import InvalidValue
 from textkin.files import write_private
@@ -40,8 +40,6 @@ def evaluate(
 
     Example: textkin fingerprint evaluate chat.txt
     """
-    if chart:
-        check_output(chart, inputs.paths)
     examples = training.examples(inputs)
     with naming(inputs.paths):
         if training.preset == "paper":

@@ -94,7 +94,7 @@ def _move_rows(table: Array, rates: Array, grams: Array, first: int, end: int, b
 
 kernel(_add_rows, instead_of=loops.add_rows)
 kernel(_move_rows, instead_of=loops.move_rows)
-_total, _descend, _regress = map(kernel, (loops.total, loops.descend, loops.regress))
+_total, _descend, _regress = kernel(loops.total), kernel(loops.descend), kernel(loops.regress)
 
 
 @compiled

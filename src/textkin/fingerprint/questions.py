@@ -11,13 +11,15 @@ from tempfile import TemporaryDirectory
 from typing import BinaryIO, Unpack
 
 from textkin.errors import Remedy
-from textkin.files import StrPath
+from textkin.files import StrPath, scratch_folder
 from textkin.messages import Message, Summary, UnreadableInput, formats, read
 from textkin.messages.archives import single_file
 from textkin.messages.context import Context
+from textkin.messages.errors import column_setting
 from textkin.messages.reading import Options
 from textkin.messages.source import Source
 from textkin.messages.tables import find_columns, message_layout
+from textkin.messages.unread import Unread
 
 NOBODY = "Unknown"
 """The sender of a text that came without one."""
@@ -52,10 +54,12 @@ def read_questions(
     exports: list[Path] = []
     for path in map(Path, paths):
         if str(path) == "-":
-            messages += _from_stream(sys.stdin.buffer, "Standard input", senders, options)
+            with scratch_folder() as folder:
+                stream = sys.stdin.buffer
+                messages += _from_stream(stream, "Standard input", folder, senders, options)
         elif path.is_fifo():
-            with path.open("rb") as stream:
-                messages += _from_stream(stream, str(path), senders, options)
+            with path.open("rb") as stream, scratch_folder() as folder:
+                messages += _from_stream(stream, str(path), folder, senders, options)
         elif (found := _without_senders(path, options)) is not None:
             messages += found
         else:
@@ -70,19 +74,22 @@ def pasted(text: str) -> list[Message]:
     >>> [m.text for m in pasted("[14/03, 21:05] Dev: on my way\n[14/03, 21:06] Dev: 5 mins")]
     ['on my way', '5 mins']
     """
-    stream = io.BytesIO(text.encode(errors="replace"))
-    return _from_stream(stream, "The text", False, {"summary": Summary(), "date_order": "dmy"})
+    stream, options = io.BytesIO(text.encode(errors="replace")), Options()
+    with TemporaryDirectory() as folder:  # `scratch_folder` takes locks, which a browser lacks.
+        return _from_stream(stream, "The text", Path(folder), False, options)
 
 
-def _from_stream(stream: BinaryIO, name: str, senders: bool, options: Options) -> list[Message]:
-    with TemporaryDirectory(prefix="textkin-") as folder:
-        path = Path(folder, "messages")
-        with path.open("wb") as copy:
-            shutil.copyfileobj(stream, copy)
-        try:
-            return read_questions(path, senders=senders, **options)
-        except UnreadableInput as error:
-            raise UnreadableInput(error.cause.replace(str(path), name), *error.remedies) from None
+def _from_stream(
+    stream: BinaryIO, name: str, folder: Path, senders: bool, options: Options
+) -> list[Message]:
+    path = folder / "messages"
+    with path.open("wb") as copy:
+        shutil.copyfileobj(stream, copy)
+    try:
+        return read_questions(path, senders=senders, **options)
+    except UnreadableInput as error:
+        error.cause = error.cause.replace(str(path), name)
+        raise
 
 
 def _exports(paths: list[Path], senders: bool, options: Options) -> list[Message]:
@@ -107,7 +114,7 @@ def _without_senders(path: Path, options: Options) -> list[Message] | None:
         known = not named and bool(suffix in _TABLES or message_layout(first, columns))
         known |= suffix not in _PROSE
     else:
-        known = not isinstance(found, formats.Unread)
+        known = not isinstance(found, Unread)
     if known:
         has_senders = formats.recognise(path.name, head, columns) is found
         return None if has_senders else _exports([path], False, options)
@@ -141,7 +148,7 @@ def _column(source: Source, text: str, columns: Mapping[str, str]) -> Iterator[M
     if header < 0 and ("text" in columns or _has_several_columns(text)):
         raise UnreadableInput(
             f"{source.path} has no {columns.get('text', 'text')} column",
-            Remedy("name the column of messages", "text_column"),
+            Remedy("name the column of messages", column_setting("text")),
             "save them as a .txt file with one on each line",
         )
     repeated = cells[header] if header >= 0 else None

@@ -14,6 +14,7 @@ from textkin.affinity.methods.described import Described
 from textkin.affinity.tiling.export import write_network
 from textkin.errors import TooLittleText
 from textkin.messages import find_sender, own_messages
+from textkin.style.profile import style_profile, style_scores
 from textkin.words.language import stop_words, word_rates
 from textkin.words.profile import match_profile, similarity_of
 from textkin.words.tokens import count_words
@@ -38,6 +39,13 @@ def test_the_network_holds_the_scores_of_signatures(chat, model):
     network = Network.of(chat, model=model)
     first, second = (model.sign(own_messages(chat, name)) for name in network.senders[:2])
     assert network.similarities[0, 1] == pytest.approx(similarity(first, second), abs=1e-9)
+
+
+def test_match_is_the_very_score_of_a_private_match(chat):
+    network = Network.of(chat, method="match")
+    own = [[m.text for m in own_messages(chat, name)] for name in network.senders]
+    profiles = np.array([style_profile(texts) for texts in own])
+    assert network.similarities[0, 1:].tolist() == style_scores(profiles, profiles)[0, 1:].tolist()
 
 
 def test_subjects_is_the_very_score_of_a_private_match(chat):

@@ -4,9 +4,9 @@ import pytest
 
 from textkin.affinity.stock import stock_lexicon
 from textkin.errors import DamagedFile, InvalidValue
+from textkin.match.digests import STOCK_DIGESTS
 from textkin.words.language import languages
 from textkin.words.lexicon import Lexicon
-from textkin.words.stock import STOCK_DIGESTS
 
 LEXICON = Lexicon("en", ("we", "shed", "zoë"), (900, 50, 7), (180, 9, 4), 200, frozenset({"we"}))
 

@@ -12,7 +12,7 @@ METHODS = {
     "wmd": ("signatures:Signatures", "characteristic words"),
     "profile": ("rates:RootRates", "the rates of all words"),
     "style": ("style:StyleVectors", "how people type"),
-    "match": ("subjects:SubjectProfiles", "the score of a private match"),
+    "match": ("match:MatchProfiles", "the score of a private match"),
     "subjects": ("subjects:SubjectProfiles", "a private match's second score"),
 }
 """Each method's module and class, which are imported on first use, and what it compares."""

@@ -28,7 +28,7 @@ class SubjectProfiles(Described):
     counts: Counts
     lexicon: Lexicon
 
-    min_words = profile.MIN_WORDS
+    min_words = profile.MIN_KNOWN_WORDS
     needs = f"{min_words} usable words"
 
     @classmethod

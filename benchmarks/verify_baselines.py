@@ -134,12 +134,10 @@ class LambdaG:
     """
 
     def __init__(self, references, words=1000, order=10, rounds=30, known=200):
-        self.kept, self.order = set(list(word_rates("en"))[:words]), order
-        self.kept |= {
-            w.lower() for w, _ in bag(sum(references, []), tokens).most_common(words // 2)
-        }
-        self.masked = cache(self.masked)
-        pool, random = sum(references, []), np.random.default_rng(0)
+        pool, random = [text for own in references for text in own], np.random.default_rng(0)
+        self.kept = set(list(word_rates("en"))[:words])
+        self.kept |= {word.lower() for word, _ in bag(pool, tokens).most_common(words // 2)}
+        self.order, self.masked = order, cache(self.masked)
         samples = (random.choice(len(pool), known, replace=False) for _ in range(rounds))
         self.references = [self.grammar([pool[i] for i in sample]) for sample in samples]
 

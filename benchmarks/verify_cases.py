@@ -7,15 +7,15 @@ from itertools import chain, product
 from typing import NamedTuple
 
 import numpy as np
-from textkin.fingerprint.verify.metrics import auc, cllr
-from textkin.fingerprint.verify.verifier import Verifier
-from textkin.style.background import Background
 
 import textkin
 from benchmarks.harness import CORPORA, DATA
 from textkin.fingerprint.splits import texts_by_sender
 from textkin.fingerprint.verify.calibration import Calibration
 from textkin.fingerprint.verify.contrast import Contrast
+from textkin.fingerprint.verify.metrics import auc, cllr
+from textkin.fingerprint.verify.verifier import Verifier
+from textkin.style.background import Background
 
 PATHS = CORPORA | {
     "bundestag": DATA / "bundestag" / "messages.jsonl.gz",

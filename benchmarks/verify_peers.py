@@ -11,7 +11,7 @@ LENGTHS = (1, 1, 1, 5, 5, 20, 20)
 
 
 def areas(corpus):
-    """The baselines' reference authors are from the corpus that our background is from."""
+    """Give the baselines reference authors from the corpus that our background is from."""
     listed = list(cases(people(corpus), 130, lengths=LENGTHS, seed=1))
     references = [own[:200] for own in people(OTHER[corpus]).values() if len(own) >= 100][:60]
     ours = Results(listed, **apart(corpus))

@@ -2,6 +2,8 @@
 
 import dataclasses
 import os
+import re
+from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -26,6 +28,8 @@ scan = typer.Typer(
 commands = typer.Typer()
 commands.add_typer(scan, name="scan")
 
+_FILE_NAME = re.compile(r"(?i)[^\s:]*(?:WhatsApp Chat .*)?\.(?:txt|zip|csv|tsv|jsonl?|xml|db|gz)")
+
 
 @commands.command()
 @grouped
@@ -47,6 +51,12 @@ def verify(
             help="The messages in question: one a line, a CSV or an export. - is standard input.",
         ),
     ] = None,
+    writer: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME", help="Whose messages to check, of several in --input."
+        ),
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Check whether messages are typed the way a sender types. It is evidence, not proof.
@@ -55,13 +65,17 @@ def verify(
     """
     from textkin.fingerprint.questions import read_questions
     from textkin.fingerprint.splits import texts_by_sender
-    from textkin.fingerprint.verify.verifier import Verifier
+    from textkin.fingerprint.verify.verifier import Verifier, one_writer
     from textkin.messages import find_sender
 
-    paths, asked = _split(arguments, has_file=bool(files))
+    paths, asked = _split(arguments)
+    if not (asked or files):
+        raise InvalidValue("There is no message to check", "add it in quotes", "give --input FILE")
     texts = texts_by_sender(reading.read_paths(paths))
     name = find_sender(sender, texts)
-    asked += [message.text for message in read_questions(*files or ())]
+    if files:
+        others = texts.keys() - {name}
+        asked += one_writer(read_questions(*files, senders=True), others, writer=writer)
     answer = Verifier().fit(texts.pop(name), texts, name=name).check(asked)
     if as_json:
         print_json({"sender": name} | dataclasses.asdict(answer))
@@ -73,17 +87,20 @@ def verify(
     say(f"\n{answer.advice}")
 
 
-def _split(arguments: list[str], *, has_file: bool) -> tuple[list[Path], list[str]]:
+def _split(arguments: list[str]) -> tuple[list[Path], list[str]]:
     """Take the leading arguments that name files as inputs, and the rest as texts."""
-    if has_file:
-        return list(map(Path, arguments)), []
-    # Path.exists raises on a text that is too long for a name.
-    count = next((i for i, a in enumerate(arguments) if i and not os.path.exists(a)), None)  # noqa: PTH110
-    if count is None:
-        raise InvalidValue("There is no message to check", "add it in quotes", "give --input FILE")
+    # Path.exists raises on a text that is too long for a name, and "." is more likely a message.
+    more = takewhile(lambda a: a.strip("./") and os.path.exists(a), arguments[1:])  # noqa: PTH110
+    paths = [Path(arguments[0]), *map(Path, more)]
     # Bytes that are not text reach Python as lone surrogates, which cannot be printed.
-    texts = [text.encode(errors="replace").decode() for text in arguments[count:]]
-    return list(map(Path, arguments[:count])), texts
+    texts = [text.encode(errors="replace").decode() for text in arguments[len(paths) :]]
+    if name := next(filter(_FILE_NAME.fullmatch, texts), None):
+        raise InvalidValue(
+            f"{name} looks like a file, but is missing or comes after a message",
+            "check its name",
+            "put --input before it",
+        )
+    return paths, texts
 
 
 @scan.command()

@@ -14,8 +14,9 @@ from textkin.fingerprint.verify.contrast import Measures
 STOCK = Path(__file__).with_name("calibration.json")
 
 _RIDGE, _STEPS = 0.007, 8
-# With nobody to compare with, everyone in this chat may type alike, so a likeness counts for less.
-_CAUTION = 0.8
+# Ratios were calibrated on chat. Where the text is of another kind, or with nobody to compare with
+# may be, their logarithms are scaled down by this much.
+_CAUTION, _UNFAMILIAR = 0.75, 0.4
 _OWN_SPREAD = 0.7  # A person's own spread comes from few bursts, so the usual one has the rest.
 
 
@@ -52,10 +53,10 @@ class Calibration:
     def log_ratios(self, measures: Measures) -> Array:
         """Return the natural logarithm of each run's likelihood ratio."""
         terms = _terms(measures, self.spreads)
-        if measures.others:
-            return np.asarray(terms @ self.compared)
-        found = terms @ self.alone
-        return np.asarray(np.minimum(found, _CAUTION * found))
+        if not measures.others:
+            return np.asarray(terms @ self.alone * _CAUTION)
+        trust = np.interp(measures.likeness, [0, _UNFAMILIAR], [1, _CAUTION])
+        return np.asarray(terms @ self.compared * trust)
 
 
 def _terms(measures: Measures, usual: Array) -> Array:

@@ -30,13 +30,15 @@ class Measures(NamedTuple):
 
     `shifts` (runs x scores) are the runs' scores less the person's own, and `amounts` their sizes
     in messages of usual length. `spreads` say how the person's own scores vary from burst to
-    burst. `gaps` are the other senders' shifts, or 0 without them.
+    burst. `gaps` are the other senders' shifts, or 0 without them. `likeness` is above 0 if those
+    senders type more like this person than like the background, as in a genre of its own.
     """
 
     shifts: Array
     amounts: Array
     spreads: Array
     gaps: Array
+    likeness: float
     known: int
     others: int
 
@@ -48,7 +50,7 @@ class Contrast:
         texts = [*known, *others]
         spelling = spell(texts)
         self.languages = spelling.languages
-        self._known, self._others = len(known), len(others)
+        self._sizes = len(known), len(others)
         own, rest = _bursts(len(known)), _bursts(len(others)) + len(known)
         pairs = zip(traits(texts, spelling), typical_rates(spelling, background), strict=True)
         self._kinds = [_Kind(found, rates, len(known), len(others)) for found, rates in pairs]
@@ -68,7 +70,8 @@ class Contrast:
         pairs = zip(self._kinds, traits(texts, spell(texts, self.languages)), strict=True)
         sums, weights = np.stack([k.sums(found, starts, len(texts)) for k, found in pairs], 2)
         shifts, amounts = self._shifts(sums, weights), weights[:, :, 0].mean(axis=1)
-        return Measures(shifts, amounts, self._spreads, self._gaps, self._known, self._others)
+        likeness = float(self._own[0, 0] + self._gaps[0])
+        return Measures(shifts, amounts, self._spreads, self._gaps, likeness, *self._sizes)
 
     def _shifts(self, sums: Array, weights: Array) -> Array:
         shifts = (sums - self._own * weights) / (weights + _DOUBT)

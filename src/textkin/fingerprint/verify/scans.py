@@ -34,6 +34,7 @@ _KNOWN, _ASKED = 400, 100
 _STRETCH, _BEFORE = 600, 200  # One change is proposed in each stretch of an account's messages.
 _MESSAGES_A_COMPARISON = 300
 _COMMON = 200
+_ALONE = math.log(12)
 
 
 @dataclass(frozen=True)
@@ -83,17 +84,21 @@ def find_doubles(
     scores = Styles.from_texts({name: texts[name] for name in names}, background).similarities()
     np.fill_diagonal(scores, 0)
     pairs = sorted({(min(pair), max(pair)) for pair in enumerate(scores.argmax(axis=1).tolist())})
-    bar = 2.5 + 0.75 * math.log(math.comb(len(names), 2))
+    bar = 2.2 + 0.75 * math.log(math.comb(len(names), 2))
     findings = []
     for done, pair in enumerate(pairs):
         progress("Comparing accounts", done, len(pairs))
         first, second = sorted((names[row] for row in pair), key=lambda name: -len(texts[name]))
         rest = [own for name, own in texts.items() if name not in (first, second)]
-        forth, back = (
-            _Weighing(texts[known], rest, evenly(texts[asked], _ASKED), background, calibration)
+        forth, back, *alone = (
+            _Weighing(texts[known], others, evenly(texts[asked], _ASKED), background, calibration)
+            for others in (rest, [])
             for known, asked in ((first, second), (second, first))
         )
-        if (there := forth.log_ratio()) > bar / 2 and there + back.log_ratio() >= 2 * bar:
+        if (there := forth.log_ratio()) < bar / 2 or there + back.log_ratio() < 2 * bar:
+            continue
+        # Two formal writers among casual ones pass so far. One person matches with no foil, too.
+        if np.mean([weighing.log_ratio() for weighing in alone]) >= _ALONE:
             sentence = f"{first} and {second} type like one person."
             findings.append(Double((first, second), sentence, forth.evidence()))
     return _scan(findings, names, texts)

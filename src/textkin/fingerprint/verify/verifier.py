@@ -1,15 +1,17 @@
 """Whether a person wrote some messages, with the evidence, in plain words."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal, Self
 
-from textkin.errors import InvalidValue, TooLittleText
-from textkin.fingerprint.splits import evenly
+from textkin.errors import InvalidValue, Remedy, TooLittleText
+from textkin.fingerprint.splits import evenly, texts_by_sender
 from textkin.fingerprint.verify.calibration import Calibration
 from textkin.fingerprint.verify.comparison import Comparison, distinct
 from textkin.fingerprint.verify.evidence import Evidence
+from textkin.messages import Message, find_sender
+from textkin.messages.tables import listed
 from textkin.plurals import counted
 from textkin.style.background import Background
 
@@ -108,6 +110,25 @@ class Verifier:
             more = next(settled, None)
         sentence = _sentence(verdict, ratio, self._name, len(asked), more)
         return Verification(verdict, ratio, sentence, evidence, len(asked), more)
+
+
+def one_writer(
+    messages: Iterable[Message], others: Collection[str] = (), *, writer: str | None = None
+) -> list[str]:
+    """Return the texts in question from a conversation, which may hold the replies too.
+
+    They are those of `writer`, or else of the one sender who is not among the `others`.
+    """
+    texts = texts_by_sender(messages)
+    if writer is not None:
+        return texts[find_sender(writer, texts)]
+    left = [name for name in texts if name not in others or len(texts) == 1]
+    if texts and len(left) != 1:
+        raise InvalidValue(
+            f"The messages in question have several senders ({listed(texts)})",
+            Remedy("say whose to check", "writer"),
+        )
+    return texts[left[0]] if left else []
 
 
 def _verdict(log_ratio: float, messages: int) -> Literal["same", "different", "unsure"]:

@@ -26,8 +26,10 @@ class Unread:
 
     def error(self, name: object) -> UnreadableInput:
         """Make the error for the file `name`."""
-        remedies = (self.remedy, *self.settings) if self.remedy else self.settings
-        return UnreadableInput(f"{name} {self.cause}", *remedies, choices=self.choices)
+        remedies: list[str | Remedy] = [self.remedy] if self.remedy else []
+        return UnreadableInput(
+            f"{name} {self.cause}", *remedies, *self.settings, choices=self.choices
+        )
 
 
 _THE_EXPORT = "give the zip or text file that the chat app exports"

@@ -2,6 +2,7 @@
 
 import shutil
 import sqlite3
+import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
@@ -9,6 +10,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from textkin.files import scratch_folder
 from textkin.messages import summary
 from textkin.messages.apps.reactions import is_reaction
 from textkin.messages.archives import single_file
@@ -66,7 +68,11 @@ def _connect(source: Source, context: Context, stack: ExitStack) -> sqlite3.Conn
     for cut in filter(_ends_in_mid_frame, logs):
         context.note(cut, "is cut off, so the latest messages may be missing", "copy it again")
     # SQLite needs real files, and would otherwise add an index of the log to the user's folder.
-    folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="textkin-")))
+    # A browser has no locks, and its files end with the page.
+    if sys.platform == "emscripten":
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+    else:
+        folder = stack.enter_context(scratch_folder())
     for file, copy in zip([source, *logs], ["chat.db", "chat.db-wal"], strict=False):
         with file.open() as stream, (folder / copy).open("wb") as target:
             shutil.copyfileobj(stream, target)

@@ -1,28 +1,37 @@
-"""How many of a senator's top words the server and a partner can name, under our two protocols."""
+"""What a server and a cheating partner can learn of a person, under each kind of match."""
 
 import json
-import math
+import re
 import struct
 from base64 import b64decode
-from collections import defaultdict
+from collections import Counter, defaultdict
+from itertools import cycle
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.metrics import roc_auc_score
+from sklearn.model_selection import RepeatedStratifiedKFold
 
 import textkin
-from benchmarks.harness import CORPORA, scratch, table
+from benchmarks.harness import CORPORA, DATA, scratch, table
+from benchmarks.match_pairs import some
 from tests.servers import serve
 from textkin.affinity.stock import stock_lexicon
 from textkin.client import Client, PaperAccount
 from textkin.client.native import HttpxSend
-from textkin.words.profile import match_profile, placement, similarity_of
+from textkin.match import Profile
+from textkin.messages import read_labels
+from textkin.style.alphabet import SMALL_WORDS
+from textkin.style.features import spell
+from textkin.style.profile import style_profile
+from textkin.words.profile import match_profile, placement
 from textkin.words.tfidf import PAPER_K, top_words
 from textkin.words.tokens import count_words
 
 FOLDS = 4
+ENGLISH = {form for forms in SMALL_WORDS["en"] for form in forms}
 
 
 class Disclosed(NamedTuple):
@@ -106,31 +115,69 @@ class Guesser:
         return named / self.truth.sum()
 
 
-def private_protocol(guesser, bags):
-    """Return how well one bucket gives away each of some words, and the table's rows."""
+def bucket_values(words, bags):
+    """Return what each subjects profile holds in each word's bucket."""
     lexicon = stock_lexicon("en")
     profiles = np.array([match_profile(bag, lexicon) for bag in bags])
     buckets, signs = map(np.array, placement(len(lexicon.words), 0))
-    places = np.array([lexicon.positions.get(word, -1) for word in guesser.words])
-    bucket = np.where(places < 0, -1, buckets[places])
-    values = np.where(places < 0, math.nan, signs[places] * profiles[:, bucket])
-    unusual = (values - np.median(values, axis=0)) / (values.std(axis=0) + 1)
-    likeliest = bucket[np.argsort(-guesser.truth.sum(axis=0), kind="stable")]
-    wanted = list(dict.fromkeys(likeliest[likeliest >= 0]))
+    places = np.array([lexicon.positions[word] for word in words])
+    return signs[places] * profiles[:, buckets[places]]
 
-    def crafted(count):
-        return guesser.share(np.where(np.isin(bucket, wanted[:count]), unusual, 0))
 
-    partner = np.roll(np.arange(len(bags)), 1)
-    scores = [[similarity_of(int(dot))] for dot in (profiles * profiles[partner]).sum(axis=1)]
-    chosen = np.flatnonzero((guesser.truth.sum(axis=0) >= 5) & (places >= 0))
-    areas = [roc_auc_score(guesser.truth[:, word], values[:, word]) for word in chosen]
-    return areas, [
-        ("private", "An honest partner: the score", guesser.share(scores, guesser.truth[partner])),
-        ("private", "A partner with crafted values, one match: 5 buckets", crafted(5)),
-        ("private", "The same with unlimited computing: 42 buckets", crafted(252 // 6)),
-        ("private", "Worst case: the whole profile", guesser.share(values, unusual, places)),
+def best_probe(profiles, truth):
+    """Return the AUC of the one linear question that ridge regression learns from other people."""
+    folds, areas = RepeatedStratifiedKFold(n_splits=FOLDS, n_repeats=3, random_state=0), []
+    for known, asked in folds.split(profiles, truth):
+        rows = profiles - profiles[known].mean(axis=0)
+        products = rows @ rows[known].T
+        ridge = products[known] + np.eye(len(known)) * products[known].diagonal().mean()
+        answers = products[asked] @ np.linalg.solve(ridge, truth[known] - truth[known].mean())
+        yes, no = answers[truth[asked]], answers[~truth[asked]]
+        areas.append(np.mean(yes[:, None] > no))
+    return np.mean(areas)
+
+
+def styles(people):
+    return np.array([style_profile(texts)[:-1] for texts in people], float)
+
+
+def with_other_words(texts):
+    """Swap each plain word for another of its shape, but for the small words of their languages."""
+    small = {form for code in spell(texts).languages for own in SMALL_WORDS[code] for form in own}
+
+    def swap(found):
+        if found[0].lower() in small or re.search(r"(?i)(.)\1\1|^(..)\2", found[0]):
+            return found[0]
+        letters = zip(found[0], cycle("zqvj"))
+        return "".join(new.upper() if old.isupper() else new for old, new in letters)
+
+    return [re.sub(r"(?<!\S)[A-Za-z]{3,}(?=[.,!?]?(?!\S))", swap, text) for text in texts]
+
+
+def probes(people, tops):
+    """Return the median AUC for top words: from subjects, from style, and by inference from style.
+
+    The first two see what a word itself adds to a profile. The last also sees whatever habits
+    its users happen to share.
+    """
+    counts, lexicon = Counter(word for top in tops for word in top), stock_lexicon("en")
+    words = sorted(w for w in counts if counts[w] >= 5 and w in lexicon.positions and w.isalpha())
+    words = [word for word in words if word not in ENGLISH]
+    truths = [np.array([word in top for top in tops]) for word in words]
+    values, profiles = bucket_values(words, list(map(count_words, people))), styles(people)
+    direct = [profiles @ trace(word, people[0][:100]) for word in words]
+    areas = [
+        [*map(roc_auc_score, truths, values.T)],
+        [*map(roc_auc_score, truths, direct)],
+        [best_probe(profiles, truth) for truth in truths],
     ]
+    return [f"{np.median(own):.2f}" for own in areas]
+
+
+def trace(word, texts):
+    """Return how the default profile moves when a word takes the place of a made-up one."""
+    with_word, without = styles([[f"{own} {text}" for text in texts] for own in (word, "zqvj")])
+    return with_word - without
 
 
 def main():
@@ -145,22 +192,38 @@ def main():
     assert guesser.truth.sum() == PAPER_K * len(bags)
     asked, used = guesser.marks([person.asked for person in seen]), guesser.marks(bags)
     read_back = np.mean([len(person.top & person.read_back) / PAPER_K for person in seen])
-    nothing = guesser.share()
-    areas, private_rows = private_protocol(guesser, bags)
     rows = [
-        ("none", "Anyone: no information", nothing),
-        ("private", "The server: only sealed envelopes, so as above", nothing),
-        *private_rows,
-        ("paper", "The server: the vocabulary", guesser.share(used)),
-        ("paper", "The server: that and the request, with its decoys", guesser.share(used, asked)),
-        ("paper", "A partner with a dictionary: the signature", read_back),
+        ("Anyone, knowing nothing", guesser.share()),
+        ("The paper's server", guesser.share(used, asked)),
+        ("The paper's partner", read_back),
     ]
-    header = ["Who, and what they see", "Protocol", f"Top {PAPER_K} words named"]
-    table(header, [(who, protocol, f"{share:.1%}") for protocol, who, share in rows])
+    table(["Who", f"Top {PAPER_K} words named"], [(who, f"{share:.1%}") for who, share in rows])
+
+    chatters = [a + b for a, b in some("gitter", count=120)]
+    chatted = list(map(count_words, chatters))
+    frequencies, stop = Counter(w for bag in chatted for w in bag), stock_lexicon("en").stop_words
+    tops = [top_words(bag, frequencies, len(chatted), stop_words=stop) for bag in chatted]
+    columns = probes([*texts.values()], [person.top for person in seen]), probes(chatters, tops)
+    titles = ["Subjects: a word", "Default: a word", "Default: a word, guessed from habits"]
+    rows = [*zip(titles, *columns, strict=True)]
+    senators = styles(texts.values())
+    for column in ("party", "gender"):
+        labels = read_labels(DATA / "senate" / "senders.csv", column, list(texts))
+        kinds = np.array([labels[sender] for sender in texts])
+        area = best_probe(senators, kinds == kinds[0])
+        rows.append((f"Default: {column}, likewise", f"{area:.2f}", ""))
+    rates = np.array([bag["lol"] / len(own) for bag, own in zip(chatted, chatters, strict=True)])
+    area = best_probe(styles(chatters), rates > np.quantile(rates, 0.75))
     table(
-        ["A crafted partner asks: is this one of your top words?", "Median AUC", "Guessing"],
-        [(f"{len(areas)} words, each from its own bucket", f"{np.median(areas):.2f}", "0.50")],
+        ["Cheater's median AUC", "senate", "gitter"], [*rows, ("Default: “lol”", "", f"{area:.2f}")]
     )
+
+    people = [own[:500] for own in (*texts.values(), *chatters)]
+    changed = sum(
+        Profile.from_texts(own).to_bytes() != Profile.from_texts(with_other_words(own)).to_bytes()
+        for own in people
+    )
+    print(f"Swapping content words changed {changed} of {len(people)} default profiles.")
 
 
 if __name__ == "__main__":

@@ -30,21 +30,21 @@ def faults(folder, model, url):
 
 
 def main():
-    targets = {
-        "Kills": KILLS,
-        "Kills with a write in flight": "",
-        "Writes acknowledged": "",
-        "Acknowledged writes lost": 0,
-        "Counts that differ from a recount": 0,
-        "Schemathesis cases": "",
-        "Answers with a 5xx status": 0,
-    }
+    titles = [
+        "Kills",
+        "Kills with a write in flight",
+        "Writes acknowledged",
+        "Acknowledged writes lost",
+        "Counts that differ from a recount",
+        "Schemathesis cases",
+        "Answers with a 5xx status",
+    ]
     with scratch() as name, services.running_postgres() as postgres:
         folder = Path(name)
         model = people.save_model(folder / "seed.model")
         databases = services.new_databases(folder, postgres)
         columns = [[f"{n:,}" for n in faults(folder, model, new())] for new in databases.values()]
-    table(["", *databases, "Target"], zip(targets, *columns, targets.values(), strict=True))
+    table(["", *databases], zip(titles, *columns, strict=True))
 
 
 if __name__ == "__main__":

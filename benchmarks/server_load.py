@@ -81,7 +81,6 @@ def crowds(folder, databases):
         yield [
             name,
             f"{len(ends)} of {MATCHES}",
-            "all",
             f"{len(ends) / max(ends):.0f}",
             f"{np.percentile(ends, 99):.1f} s",
             f"{1000 * alone:.0f} ms",
@@ -103,16 +102,16 @@ def submissions(folder, databases):
         cells = [
             f"{ms:.0f} ms ({size:,} words known)" for ms, size in zip(times, sizes, strict=True)
         ]
-        yield [name, *cells, f"{times[1] / times[0]:.2f}", "at most 2"]
+        yield [name, *cells, f"{times[1] / times[0]:.2f}"]
 
 
 def main():
     with scratch() as name, services.running_postgres() as postgres:
         folder = Path(name)
         databases = services.new_databases(folder, postgres)
-        header = ["Finished", "Target", "Matches a second", "p99", "One match alone"]
+        header = ["Finished", "Matches a second", "p99", "One match alone"]
         table([f"{MATCHES} matches at once", *header], list(crowds(folder, databases)))
-        header = [*(f"{users:,} users" for users in POPULATIONS), "Ratio", "Target"]
+        header = [*(f"{users:,} users" for users in POPULATIONS), "Ratio"]
         table(["Submitting 5,000 words", *header], list(submissions(folder, databases)))
 
 

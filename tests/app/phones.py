@@ -147,9 +147,11 @@ class Phone:
 
     def start_over(self):
         """Come back to the match's first screen, with no match or invitation open."""
+        self.page.locator("#working").wait_for(state="hidden")
         self.page.keyboard.press("Escape")
         for name in ("Go to the open match", "^Cancel$", "Match with someone else", "unanswered"):
             if (button := self.button(re.compile(name))).is_visible():
                 button.click()
         self.button("Show my code").wait_for()
+        self.page.get_by_role("checkbox", name="write about").uncheck()
         return self

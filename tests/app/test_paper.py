@@ -40,7 +40,7 @@ def expected(model, bags):
 
     def sign(bag):
         top = top_words(bag, frequencies, lexicon.documents, stop_words=lexicon.stop_words)
-        return textkin.Signature(model.vectors([*top]), [*top.values()])
+        return textkin.Signature(model.vectors([*top]), [*top.values()], model=model.digest)
 
     score = textkin.similarity(sign(bags["Anastasia"]), sign(bags["Benedikt"]))
     return {"paper": pytest.approx(score, abs=FLOAT16_ERROR)}

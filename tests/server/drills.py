@@ -17,7 +17,6 @@ from sqlalchemy import select
 
 from tests.server.people import bearer, miscounts, new_mailbox
 from tests.servers import wait_until
-from textkin.match.channel import ENVELOPE_SIZES
 from textkin.server import accounts, tables
 from textkin.server.tokens import hashed
 from textkin.server.workers import allow_many_connections
@@ -45,7 +44,7 @@ def crowd(ports, matches):
     allow_many_connections()
     start = []
     all_open = threading.Barrier(2 * matches, lambda: start.append(time.perf_counter()), 300)
-    filler = [os.urandom(size) for size in ENVELOPE_SIZES.values()]
+    filler = [os.urandom(size) for size in (32_851, 170)]  # A default match's envelopes.
 
     def envelope(mailbox, inviter, round):
         label = f"{mailbox} {inviter}".encode()

@@ -11,7 +11,7 @@ from textkin.words.lexicon import RATE_UNIT, Lexicon
 BUCKETS = 2048
 WORD_BUCKETS = BUCKETS - 1
 SCALE = 1024
-MIN_KNOWN_WORDS = MIN_WORDS = 300
+MIN_KNOWN_WORDS = 300
 DAMPING = 3
 """Added to a word's count and to its expected count, so that one chance use says little."""
 

@@ -129,12 +129,13 @@ def _clear_nearest(comparison: Comparison) -> list[Pair]:
     Everyone has a chance of a clear nearest by luck, so a finding asks for more than `clear` does.
     """
     everyone = np.arange(len(comparison.names))
-    pairs = []
+    # The more people, the more chances of luck.
+    lead, pairs = _LEAD if len(everyone) <= FEW else _LEAD + 1, []
     for a, (nearest, clear) in enumerate(zip(comparison.nearest, comparison.clear, strict=True)):
         if clear[0]:
             others = np.delete(everyone, [a, nearest[0]])
             rivals = np.column_stack([np.full_like(others, a), others])
-            if comparison.leads((a, nearest[0]), rivals).min() > _LEAD:
+            if comparison.leads((a, nearest[0]), rivals).min() > lead:
                 pairs.append((a, nearest[0]))
     return sorted(pairs, key=lambda pair: -comparison.similarities[pair])
 

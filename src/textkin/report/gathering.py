@@ -32,11 +32,13 @@ from textkin.words.running import RunningText, is_picture
 
 MOST_SENDERS = 2000
 
+# Every pair is solved, and past this many senders that would be nearly all of the wait.
+_CROWD, _CROWD_K = 400, 40
 _EXPLAIN_ALL_UP_TO = 500
 _LINKS, _HABITS = 10, 5
-_PHRASE_CHARACTERS, _FEWEST_CHARACTERS = 2_000_000, 8000
+_PHRASE_CHARACTERS, _FEWEST_CHARACTERS = 2_000_000, 5000
 _TIMES_THE_LANGUAGE = 3
-_KNOWN = 0.7
+_KNOWN, _MOST_AGAINST_STRANGERS = 0.7, 30
 
 
 def gather(
@@ -54,7 +56,8 @@ def gather(
     """Yield the content with style alone, if two people have one, and then complete."""
     kept = list(messages)
     # Options for signatures are checked against the chosen method, and style has none.
-    first = method if recipe and (recipe.k is not None or recipe.vectors) else "style"
+    first = method if recipe and (recipe.k or recipe.vectors) else "style"
+    chose_size = recipe and (recipe.k or recipe.preset == "paper")
     cohort = Cohort.of(
         kept, recipe, method=first, model=model, background=background, progress=progress
     )
@@ -77,6 +80,9 @@ def gather(
         yield content
 
     by_words = cohort.using("wmd" if method == "style" else method)
+    if len(by_words.senders) > _CROWD and by_words.method == "wmd" and not (model or chose_size):
+        smaller = by_words.corpus.under(by_words.model.using(Recipe(k=_CROWD_K)))
+        by_words = replace(by_words, corpus=smaller)
     network = _network(by_words, workers, progress)
     if not (network or styles):
         by_style.require_pair()  # It names the lower of the two bars.
@@ -116,7 +122,9 @@ def _with_style(content: Content, network: Network, styles: Styles) -> Content:
         for typist in styles.typists
     ]
     # Any two who share a language that the background lacks would seem alike beside its pairs.
-    style = Comparison.from_network(network, typical.tolist() if np.mean(known) > _KNOWN else None)
+    # A crowd has pairs enough of its own, and often one way of writing, such as the tweet.
+    by_strangers = np.mean(known) > _KNOWN and len(known) <= _MOST_AGAINST_STRANGERS
+    style = Comparison.from_network(network, typical.tolist() if by_strangers else None)
     habits = Habits.from_styles(styles)
     rows = {name: row for row, name in enumerate(styles.senders)}
     # Of two people, what one rarely does is on the other's card already.

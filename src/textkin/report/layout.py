@@ -4,8 +4,8 @@ import numpy as np
 
 from textkin.arrays import Array
 
-_MOST_STEPS, _FEWEST_STEPS = 300, 25
-_MOST_WORK = 25_000_000  # Pairs times steps. A crowd's map changes little after its first steps.
+_MOST_STEPS, _FEWEST_STEPS = 300, 15
+_MOST_WORK = 15_000_000  # Pairs times steps. A crowd's map changes little after its first steps.
 _TOLERANCE = 1e-4
 
 

@@ -6,6 +6,7 @@ from functools import cache
 import textkin
 from benchmarks.harness import CORPORA, DATA
 from textkin.messages import in_time_order, read_labels
+from textkin.style.background import Background
 
 PARTY = ("senate", "house", "bundestag")
 HALVES = ("gitter", "nus")
@@ -34,7 +35,5 @@ def labels(name, column):
 @cache
 def background_without(name):
     """Return a style background made from the other chat corpus alone."""
-    from textkin.style.background import Background
-
     (other,) = set(HALVES) - {name}
     return Background.fit(histories(other))

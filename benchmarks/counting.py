@@ -1,44 +1,44 @@
-"""Counting each sender's words, against scikit-learn."""
+"""Counting each sender's words on one core, against scikit-learn."""
 
 from collections import defaultdict
-from itertools import chain
+from functools import partial
 
 from sklearn.feature_extraction.text import CountVectorizer
 
-from benchmarks.harness import CORPORA, best_time, table
-from textkin import read
+from benchmarks.corpora import messages
+from benchmarks.harness import best_time, table
 from textkin.words import tokens
 from textkin.words.counting import count
 
 
-def vectorise(messages):
+def vectorise(some):
     texts = defaultdict(list)
-    for message in messages:
+    for message in some:
         texts[message.sender].append(message.text)
     CountVectorizer().fit_transform(map("\n".join, texts.values()))
 
 
-def afresh(messages, workers):
+def afresh(some):
     tokens._cut_cached.cache_clear()
-    count(messages, workers=workers)
+    tokens._spelt_cached.cache_clear()
+    count(some)
 
 
 def main():
-    corpora = {name: read(CORPORA[name]) for name in ("senate", "house", "gitter")}
-    inputs = {
-        "senate": corpora["senate"],
-        "senate, house and gitter, 4 times": list(chain(*corpora.values())) * 4,
-    }
-    afresh(corpora["senate"], 1)
+    inputs = {name: messages(name) for name in ("senate", "gitter")}
+    inputs["Those and house, 4 times"] = [
+        *messages("senate"),
+        *messages("gitter"),
+        *messages("house"),
+    ] * 4
     rows = []
-    for name, messages in inputs.items():
-        works = (
-            lambda m=messages: vectorise(m),
-            lambda m=messages: afresh(m, 1),
-            lambda m=messages: afresh(m, None),
+    for name, some in inputs.items():
+        repeats = 3 if len(some) < 10**6 else 1
+        theirs, ours = (best_time(partial(work, some), repeats) for work in (vectorise, afresh))
+        rows.append(
+            [name, f"{len(some):,}", f"{theirs:.2f}", f"{ours:.2f}", f"{theirs / ours:.1f}x"]
         )
-        rows.append([name, f"{len(messages):,}", *(f"{best_time(w, 1):.2f}" for w in works)])
-    table(["Corpus", "Messages", "CountVectorizer, s", "One core, s", "All cores, s"], rows)
+    table(["Counting words", "Messages", "CountVectorizer, s", "textkin, s", "Faster"], rows)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,10 @@
-"""Six people with uneven histories: are the scores stable, and is what they call clear so?"""
+"""Six people with uneven histories: are the scores stable, and is what they call clear so?
+
+Twin: one person under two names is the top pair. Retest: rank correlation with the scores from
+everyone's next messages, volumes reversed. Busiest: the two busiest are the top pair. Volume: rank
+correlation with the product of volumes. Covered: the later score is within the two errors' reach.
+Holds: a clear nearest person is nearest later too. False: on one person's shuffled messages.
+"""
 
 import sys
 from collections import defaultdict
@@ -16,16 +22,16 @@ PAIRS = np.triu_indices(6, 1)
 TWINS = [(a, b) for a, b in zip(*PAIRS, strict=True) if VOLUMES[a] + VOLUMES[b] <= 270]
 
 ROWS = {
-    "twin": ("One person under two names is the top pair", "{:.0%}"),
-    "retest": ("Rank correlation with later messages", "{:.2f}"),
-    "busiest": ("The two busiest are the top pair (chance: 7%)", "{:.0%}"),
-    "volume": ("Rank correlation with volume", "{:+.2f}"),
-    "covered": ("Later score within both intervals' reach", "{:.0%}"),
-    "clear": ("Nearest person is clear", "{:.0%}"),
-    "holds": ("A clear one is nearest later too", "{:.0%}"),
-    "trusted": ("Ranking is trusted", "{:.0%}"),
-    "false clear": ("Shuffled: nearest person is clear", "{:.1%}"),
-    "false trust": ("Shuffled: ranking is trusted", "{:.0%}"),
+    "twin": "{:.0%}",
+    "retest": "{:.2f}",
+    "busiest": "{:.0%}",
+    "volume": "{:+.2f}",
+    "covered": "{:.0%}",
+    "clear": "{:.0%}",
+    "holds": "{:.0%}",
+    "trusted": "{:.0%}",
+    "false clear": "{:.1%}",
+    "false trust": "{:.0%}",
 }
 
 
@@ -76,7 +82,7 @@ def measure(people, trials, seed=0, **options):
 
 def main(methods):
     columns = {
-        f"{method}, {name}": measure(
+        f"{method}/{name}": measure(
             histories(name).values(),
             TRIALS,
             method=method,
@@ -86,8 +92,8 @@ def main(methods):
         for name in HALVES
     }
     rows = [
-        [title, *(form.format(found[key]) if key in found else "" for found in columns.values())]
-        for key, (title, form) in ROWS.items()
+        [key.capitalize(), *(form.format(found[key]) for found in columns.values())]
+        for key, form in ROWS.items()
     ]
     table(["Six people", *columns], rows)
 

@@ -57,9 +57,11 @@ def test_halves_of_a_small_chat(cli, example):
     assert found["accuracy"] >= 0.8
 
 
-@pytest.mark.parametrize(("method", "least"), [("wmd", 0.93), ("subjects", 0.92)])
-def test_senators_parties(cli, data, method, least):
-    senate = data / "senate"
-    labels = ["--labels", senate / "senders.csv", "--label", "party"]
-    done = cli("evaluate", senate / "messages.jsonl.gz", *labels, "--method", method, "--json")
+@pytest.mark.parametrize(
+    ("corpus", "method", "least"),
+    [("senate", "wmd", 0.93), ("senate", "subjects", 0.92), ("bundestag", "wmd", 0.76)],
+)
+def test_parties(cli, data, corpus, method, least):
+    labels = ["--labels", data / corpus / "senders.csv", "--label", "party", "--method", method]
+    done = cli("evaluate", data / corpus / "messages.jsonl.gz", *labels, "--json")
     assert json.loads(done.stdout)["accuracy"] >= least

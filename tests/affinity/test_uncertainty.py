@@ -3,6 +3,7 @@ import json
 import numpy as np
 import pytest
 
+from benchmarks.corpora import histories
 from benchmarks.groups import measure
 from tests.scale.invented import write_chat
 from textkin import Message, Network
@@ -61,8 +62,6 @@ def test_the_command_says_when_its_ranking_is_chance(cli, chat, example, tmp_pat
 
 @pytest.mark.parametrize(("method", "retest"), [("wmd", 0.25), ("style", 0.5)])
 def test_six_people_of_gitter(data, method, retest):
-    from benchmarks.corpora import histories
-
     found = measure(histories("gitter").values(), 25, method=method)
     assert found["retest"] > retest and abs(found["volume"]) < 0.2
     assert found["false clear"] <= 0.05 and found["covered"] > 0.85

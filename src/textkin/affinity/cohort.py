@@ -41,7 +41,6 @@ class Cohort:
         model: Model | None = None,
         background: "Background | None" = None,
         blocks: int = BLOCKS,
-        workers: int | None = None,
         scheduler: str | None = None,
         progress: Progress = silent,
     ) -> "Cohort":

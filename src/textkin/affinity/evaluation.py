@@ -195,7 +195,10 @@ class _Trial:
         method, size = self.cohort.method, self.cohort.corpus.recipe.size
         trials = [("wmd", k) for k in sorted({size, *(sizes if method == "wmd" else ())})]
         others = [(name, None) for name in dict.fromkeys([method, "profile"]) if name != "wmd"]
-        scores = [accuracy(*one, list(map(judge, self._compare(*one)))) for one in trials + others]
+        scores = [
+            accuracy(name, k, list(map(judge, self._compare(name, k))))
+            for name, k in trials + others
+        ]
         scores.append(accuracy("tf-idf", None, [judge(self._tf_idf())]))
         scores.append(
             accuracy("majority", None, [dict.fromkeys(scores[0].by_neighbours, majority)])

@@ -102,7 +102,8 @@ def _key_words(
     """Weigh each word by its salience times log((count + 5) / (expected + 5))."""
     expected = counts.sum() * rates[columns]
     keyness = np.log((counts + _DAMPING) / (expected + _DAMPING)) * salience[columns]
-    above = np.flatnonzero(keyness > 0)
+    least = np.partition(keyness, -k)[-k] if len(keyness) > k else 0
+    above = np.flatnonzero((keyness > 0) & (keyness >= least))
     sides, leanings = themes.sides(places[columns], counts, k // 4 if len(above) else 0)
     best = above[np.argsort(-keyness[above], kind="stable")[: k - len(sides)]]
     weights = (1 - leanings.sum()) * keyness[best] / keyness[best].sum()

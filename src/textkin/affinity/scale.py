@@ -22,4 +22,4 @@ def to_scores(distances: ArrayLike, model: str | None) -> Array:
     if not (model and len(model) == 33 and model.startswith(FROM_ZERO)):
         return np.asarray(1 - distances / 2)
     scores = 1 - distances / UNRELATED
-    return np.where(scores > _FLOOR, scores, _FLOOR * np.exp(scores / _FLOOR - 1))
+    return np.asarray(np.where(scores > _FLOOR, scores, _FLOOR * np.exp(scores / _FLOOR - 1)))

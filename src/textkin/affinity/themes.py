@@ -5,6 +5,7 @@ also holds, as one more word each, the side that the sender's whole vocabulary t
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -74,6 +75,10 @@ class Themes:
         """What stands for the two sides of each theme among words; no word holds a space."""
         return [f"theme {at}{side}" for at in range(len(self.origin)) for side in "+-"]
 
+    @cached_property
+    def _wide_axes(self) -> Array:
+        return self.axes.astype(np.float64)
+
     def sides(self, places: Array, counts: Array, most: int) -> tuple[Array, Array]:
         """Return a sender's sides, as positions in `names`, and weights that sum to `share`.
 
@@ -81,7 +86,7 @@ class Themes:
         """
         known = (places >= 0) & (places < len(self.axes))
         roots = np.sqrt(counts[known] / counts.sum())
-        position = (roots @ self.axes[places[known]] - self.origin)[:most]
+        position = (roots @ self._wide_axes.take(places[known], axis=0) - self.origin)[:most]
         themes = np.flatnonzero(position)
         weights = np.abs(position[themes])
         return 2 * themes + (position[themes] < 0), self.share * weights / weights.sum()

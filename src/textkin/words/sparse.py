@@ -26,7 +26,9 @@ class Sparse:
         """Add up whole numbers, or with no `counts` ones, by cell; columns end up sorted."""
         height, width = shape
         shift = width.bit_length()
-        cells = rows.astype(np.int64 if height << shift >> 31 or counts is not None else np.int32)
+        cells: Array = rows.astype(
+            np.int64 if height << shift >> 31 or counts is not None else np.int32
+        )
         cells <<= shift
         cells |= columns
         if counts is None:

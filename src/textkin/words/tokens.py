@@ -9,7 +9,6 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import chain, pairwise
-from operator import itemgetter
 from unicodedata import normalize
 
 from textkin.words.alphabet import DIGITS, LETTERS
@@ -30,6 +29,7 @@ _THAI_AND_KIN = (  # Thai, Lao, Burmese and Khmer, without their digits and punc
 _UNSPACED = _HAN + _HIRAGANA + _HANGUL + _KATAKANA + _THAI_AND_KIN
 _LETTER = f"(?![{_UNSPACED}\u2139\u20e3\ufe0e\ufe0f])[{LETTERS}]"
 _LETTER_OR_DIGIT = f"(?:{_LETTER}|[{DIGITS}])"
+_RUN = f"(?:[A-Za-z0-9]++|(?=[^\\0-~]){_LETTER_OR_DIGIT})++"  # ASCII first, as it is quicker.
 _PICTURE = (
     "[\u203c\u2049\u231a\u231b\u23e9-\u23fa\u2600-\u2767\u2b05-\u2b55"
     "\U0001f004\U0001f170-\U0001f19a\U0001f300-\U0001f3fa\U0001f400-\U0001faff]"
@@ -38,6 +38,10 @@ _PICTURE = (
 # Unspaced text may resume right after a link, so it is taken only where a part of one begins.
 _REST_OF_LINK = f"(?:[^{_UNSPACED}\uff0c\u3002]++|(?<=[/=#_])[{_UNSPACED}]++)*+"
 _IN_HOST = "a-z0-9_\u00c0-\u024f\u0370-\u052f-"  # Latin, Greek and Cyrillic
+_END_OF_HOST = (
+    r"(?:(?:com|org|net|edu|gov|info|biz|app|dev|xyz|site|shop|online|blog|store|tech|cloud)"
+    r"(?:['\u2019]s)?|\u0440\u0444|[a-z]{2}|[a-z]+(?=/))(?![a-z0-9'\u2019\u00c0-\u024f])"
+)
 
 _PRIVATE = re.compile(
     rf"(?<![a-z])(?:[a-z]{{2,12}}://|s3://|www\.|mailto:|tel:|git@|magnet:\?|localhost:[0-9])"
@@ -46,9 +50,7 @@ _PRIVATE = re.compile(
     rf"(?:\?[a-z]++={_REST_OF_LINK})?"
     rf"|(?:(?<![.{_IN_HOST}])|(?<=\.\.)(?=[.{_IN_HOST}]{{1,64}}\.(?:com|org|net)\b))"
     rf"(?:[{_IN_HOST}]++\.){{1,12}}"
-    r"(?:(?:com|org|net|edu|gov|info|biz|app|dev|xyz|site|shop|online|blog|store|tech|cloud)"
-    r"(?:['\u2019]s)?|\u0440\u0444|[a-z]{2}|[a-z]+(?=/))"
-    rf"(?![a-z0-9'\u2019\u00c0-\u024f])(?:[/?#:]{_REST_OF_LINK})?"
+    rf"{_END_OF_HOST}(?:[/?#:]{_REST_OF_LINK})?"
     r"|(?-i:(?:<|&lt;)[A-Z#]{1,10}(?:>|&gt;))",  # How published corpora mask a number or name.
     re.IGNORECASE | re.ASCII,
 )
@@ -56,7 +58,7 @@ _TOKEN = re.compile(
     r"(?P<emoticon>:[a-z+][a-z_1]{1,28}:|</?3+(?![0-9])|\^[_.-]*+\^|-[_.]++-|>[_.]?<"
     r"|(?<![A-Za-z0-9])(?:[xX]D+|[TOo][_.][TOo])(?![A-Za-z0-9])|^\(+-?:$"
     r"|(?:[:;=]['-]?(?:\)++|\(++|\*++|[DPpOoSs/|\]]++)|(?<![0-9]):3)(?![A-Za-z0-9;{]))"
-    rf"|(?P<spaced>{_LETTER_OR_DIGIT}++(?:['\u2019\u200c\u200d_/-]{_LETTER_OR_DIGIT}++)*+)"
+    rf"|(?P<spaced>{_RUN}(?:['\u2019\u200c\u200d_/-]{_RUN})*+)"
     rf"|(?P<emoji>[\U0001f1e6-\U0001f1ff]{{2}}|{_PICTURE}(?:\u200d{_PICTURE}){{0,4}})"
     rf"|(?P<han>[{_HAN}{_HIRAGANA}{_HANGUL}]+)"
     rf"|(?P<katakana>[{_KATAKANA}]+)|(?P<thai>[{_THAI_AND_KIN}]+)"
@@ -71,7 +73,9 @@ _USUAL_CHUNK = (
 )
 _USUAL = re.compile(_USUAL_CHUNK, re.ASCII)
 _EACH_CHUNK = re.compile(f"(?:{_USUAL_CHUNK}) |([^ ]*+) ", re.ASCII)
-_MAYBE_PRIVATE = re.compile("[.:@\uff20<&]")
+_MAYBE_PRIVATE = re.compile(
+    rf"[.:@\uff20<&](?i:(?<=[@\uff20<&])|(?<=[a-z3]:)|(?<=www\.)|{_END_OF_HOST})", re.ASCII
+)
 _WHATSAPP_MENTION = re.compile("@\u2068[^\u2069\n]{0,100}\u2069")
 _DIGIT = re.compile(f"[{DIGITS}]")
 _SPELT_WITH_A_DIGIT = re.compile(  # 2day, some1, l8r
@@ -117,13 +121,13 @@ def words_of_chunk(chunk: str) -> tuple[str, ...]:
     return _cut(chunk) if len(chunk) > LONGEST_WORD else _cut_cached(chunk)
 
 
-def sift(text: str) -> tuple[Sequence[str], Sequence[str]]:
+def sift(text: str) -> tuple[Sequence[str | None], Sequence[str | None]]:
     """For each part of a text that a space ends, return its plain word, and else the part itself.
 
-    Both are empty for a link, a mention or a number. A plain word has yet to be `fold`ed.
+    Both are None for a link, a mention or a number. A plain word has yet to be `fold`ed.
     """
-    found = _EACH_CHUNK.findall(text)
-    return list(map(itemgetter(0), found)), list(map(itemgetter(1), found))
+    found = _EACH_CHUNK.split(text)
+    return found[1::3], found[2::3]
 
 
 def _cut(chunk: str) -> tuple[str, ...]:
@@ -134,22 +138,28 @@ def _cut(chunk: str) -> tuple[str, ...]:
         chunk = _PRIVATE.sub(" ", chunk)
     for found in _TOKEN.finditer(chunk):
         text, kind = found[0], found.lastgroup
-        if kind == "emoticon":
+        if kind == "spaced" or kind == "katakana":
+            words += _spelt(text) if len(text) > LONGEST_WORD else _spelt_cached(text)
+        elif kind == "emoticon":
             words.append(_STRETCH.sub(_thrice, text))
         elif kind == "emoji":
             words.append(text.translate(_PLAIN))
         elif kind == "han":
             words += [character for character in text if character > "\u3400"]
             words += map("".join, pairwise(text))
-        elif kind == "thai":
+        else:
             clusters = _THAI_CLUSTER.findall(text)
             words += map("".join, pairwise(clusters)) if len(clusters) > 1 else clusters
-        elif not _DIGIT.search(text) or _SPELT_WITH_A_DIGIT.fullmatch(text):
-            words += _JOINER.split(fold(text))
     return tuple([word for word in words if 0 < len(word) <= LONGEST_WORD])
 
 
+def _spelt(run: str) -> Sequence[str]:
+    is_code = _DIGIT.search(run) and not _SPELT_WITH_A_DIGIT.fullmatch(run)
+    return () if is_code else tuple(_JOINER.split(fold(run)))
+
+
 _cut_cached = lru_cache(maxsize=1 << 17)(_cut)
+_spelt_cached = lru_cache(maxsize=1 << 15)(_spelt)
 
 
 def fold(word: str) -> str:

@@ -1,7 +1,8 @@
 """Number the words of a large text, without making a string of each occurrence."""
 
+from array import array
 from collections.abc import Iterable, Sequence
-from itertools import chain, compress, filterfalse
+from itertools import chain, compress, islice
 
 import numpy as np
 
@@ -28,7 +29,9 @@ class Vocabulary:
 
     def __init__(self) -> None:
         self.words: Numbering[str] = Numbering()
-        self._spellings = {"": self.words[""]}
+        self._spellings: Numbering[str | None] = Numbering()
+        self._spellings.number([None])
+        self._spelt = array("i", [self.words[""]])
         self._heads, self._tails = np.zeros((2, 1 << _SLOT_BITS), np.uint64)
         self._answers = np.zeros(1 << _SLOT_BITS, np.int32)
 
@@ -77,13 +80,15 @@ class Vocabulary:
         self._answers[slots[kept]] = numbers[kept]
         return [(owners, numbers), (np.repeat(owners[odd], lengths)[~single], extra[~single])]
 
-    def _number_plain(self, spellings: Sequence[str]) -> Array:
-        if new := list(dict.fromkeys(filterfalse(self._spellings.__contains__, spellings))):
-            words = [
-                word * (len(word) <= LONGEST_WORD) for word in fold("\n".join(new)).split("\n")
-            ]
-            self._spellings.update(zip(new, map(self.words.__getitem__, words), strict=True))
-        return np.fromiter(map(self._spellings.__getitem__, spellings), np.int32, len(spellings))
+    def _number_plain(self, spellings: Sequence[str | None]) -> Array:
+        numbers = self._spellings.number(spellings)
+        if new := len(self._spellings) - len(self._spelt):
+            words = fold("\n".join(filter(None, islice(reversed(self._spellings), new)))).split(
+                "\n"
+            )
+            kept = [word if len(word) <= LONGEST_WORD else "" for word in reversed(words)]
+            self._spelt.extend(map(self.words.__getitem__, kept))
+        return np.frombuffer(self._spelt, np.int32)[numbers]
 
 
 def _encoded(texts: Sequence[str]) -> bytes:

@@ -6,6 +6,7 @@ import numpy as np
 
 from textkin.affinity.vectors.embedding import DIMENSIONS, Embedding, identity
 from textkin.arrays import Array
+from textkin.numbering import Numbering
 from textkin.words.language import spelling
 from textkin.words.lexicon import Lexicon
 
@@ -23,7 +24,9 @@ def kind_embedding(lexicon: Lexicon) -> Embedding:
     """Return the sum of hashed vectors for each word's spelling, its first letters and its kind."""
     words = [spelling(word, lexicon.language) for word in lexicon.words]
     table = (1 - _STEM_SHARE) ** 0.5 * identity(words, DIMENSIONS)
-    table += _STEM_SHARE**0.5 * identity([f"{word[:_STEM_LETTERS]} " for word in words], DIMENSIONS)
+    stems: Numbering[str] = Numbering()
+    rows = stems.number([word[:_STEM_LETTERS] for word in words])
+    table += (_STEM_SHARE**0.5 * identity([f"{stem} " for stem in stems], DIMENSIONS))[rows]
     kinds = _kinds(words, lexicon)
     table[np.arange(len(words)), kinds] += _CLOSENESS[kinds]
     return Embedding.from_table(lexicon.words, table)

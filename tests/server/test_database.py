@@ -85,7 +85,7 @@ def test_the_stored_backup_goes_into_either_database_and_out_again(database, tmp
     with Database(sqlite_url(tmp_path / "new" / "state.sqlite")) as other:
         restore(other, tmp_path / "copy")
         assert contents(other) == contents(database)
-    with pytest.raises(InvalidValue, match="--replace"):
+    with pytest.raises(InvalidValue, match="already has accounts"):
         restore(database, STORED)
     assert restore(database, STORED, replace=True) == 6
 

@@ -13,7 +13,7 @@ from textkin.words.alphabet import DIGITS, LETTERS
 
 
 def _read_small_words() -> dict[str, list[list[str]]]:
-    lists = defaultdict(list)
+    lists: dict[str, list[list[str]]] = defaultdict(list)
     for line in Path(__file__).with_name("small_words.txt").read_text("utf-8").splitlines():
         language, *words = line.casefold().split()
         if language != "#":
@@ -78,6 +78,11 @@ _TOKEN = re.compile(
     r"|(?P<sign>([^\ufe0f\u20e3\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff])\12*+)",
     re.DOTALL,
 )
+# A short cut, with the same result, for a plain word, link, mention or hashtag: most chunks.
+_USUAL = re.compile(
+    r"(?:(?![xX][dD])([A-Za-z]++)|https?://[!-~]*+|[@#][A-Za-z][A-Za-z0-9_]*+)([.,!?:…])?"
+)
+_MARKED = {"h": "<link>", "@": "<mention>", "#": "<hashtag>"}
 _STRETCH = re.compile(r"([^\W\d])\1\1+")
 _DIGIT = re.compile(f"[{DIGITS}]")
 _LAUGH = re.compile(r"(ha|he|hi|ja|je|ah|wk|ха|ах|χα)\1++.?")
@@ -90,8 +95,9 @@ def cut(chunk: str) -> list[Token]:
     """Return the tokens of some text between two spaces."""
     if not chunk:
         return [_same("<space>")]
-    if chunk.isascii() and chunk.isalpha() and chunk not in SMILEYS:
-        return _word(chunk)
+    if usual := _USUAL.fullmatch(chunk):
+        first = _word(usual[1]) if usual[1] else [_same(_MARKED[chunk[0]])]
+        return [*first, _same(usual[2])] if usual[2] else first
     tokens = []
     for found in _TOKEN.finditer(chunk):
         text, kind = found[0], found.lastgroup

@@ -13,8 +13,16 @@ import numpy as np
 
 from textkin.arrays import Array
 from textkin.errors import TooLittleText
-from textkin.style.alphabet import SHAPES, SMALL_WORDS
-from textkin.style.features import Spelling, code_of, name_of, occurrences
+from textkin.style.alphabet import END, NUMBERS, SHAPES, SMALL_WORDS, START
+from textkin.style.features import (
+    KINDS,
+    Spelling,
+    code_of,
+    kinds_of,
+    name_of,
+    occurrences,
+    symbols_of,
+)
 from textkin.style.habits import DESCRIPTIONS, habit_counts
 from textkin.style.sample import BLOCKS, FeatureList, Sample, read_evenly
 
@@ -25,13 +33,15 @@ LEAST_PEOPLE = 20
 _LEAST_MESSAGES, _LEAST_USERS, _MOST_FEATURES = 50, 3, {"en": 5000, "zh": 1500}
 _SMOOTHING = 0.01
 _LEAST_SIGNAL = 0.25  # The share of a vector's squared length that is never put down to chance.
+# Shapes, and how a message starts and ends, change least from one month to the next.
+_SHAPES, _EDGES = 1.5, 1.4
 _WORDS_A_MESSAGE = 8
 _QUANTILES = np.linspace(0, 1, 101)
 
 
 def _roots(rates: Array) -> Array:
     """Even out chance, which is greater for common features; 0 stays 0."""
-    return np.sqrt(rates + _SMOOTHING) - np.sqrt(_SMOOTHING)
+    return np.asarray(np.sqrt(rates + _SMOOTHING) - np.sqrt(_SMOOTHING))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -89,7 +99,7 @@ class Background:
         habits = {DESCRIPTIONS[at]: round(shown[at], 4) for at in np.flatnonzero(shown > 1e-4)}
         word_rates = cls.stock().word_rates if word_rates is None else word_rates
         background = cls(roots, word_rates, habits, ())
-        vectors = np.array([lengthen(background.offsets(own))[0] for own in people["en"]])
+        vectors = np.array([background.vectors(background.offsets(own))[0] for own in people["en"]])
         cosines = (vectors @ vectors.T)[np.triu_indices(len(vectors), 1)]
         return replace(background, typical=np.quantile(cosines, _QUANTILES).round(4).tolist())
 
@@ -114,11 +124,32 @@ class Background:
         """Return `offsets_from` for some spelt messages."""
         return offsets_from(self.centre(spelling), Sample.from_spelling(spelling, self.features))
 
+    def vectors(self, offsets: Array) -> Array:
+        """Scale offsets so that a dot product of two people's is their styles' true cosine.
+
+        A vector's squared length includes its noise, which would make busy people look alike.
+        The spread between the blocks gives that noise (the jackknife), and it is taken off.
+        """
+        offsets = offsets * self._weights
+        noise = offsets[1:].var(axis=0).sum() * (BLOCKS - 1)
+        noises = noise * np.append(1, np.full(BLOCKS, BLOCKS / (BLOCKS - 1)))
+        squares = np.einsum("ij,ij->i", offsets, offsets)
+        lengths = np.sqrt(np.maximum(squares - noises, _LEAST_SIGNAL * squares + 1e-12))
+        return np.asarray(offsets / lengths[:, None])
+
+    @cached_property
+    def _symbols(self) -> Array:
+        return symbols_of(self.features.codes)
+
     @cached_property
     def _has_word(self) -> Array:
-        shapes = set(SHAPES)
-        names = (name_of(code).split(" ") for code in self.features.codes.tolist())
-        return np.array([n[0] in ("words", "cased") and not shapes >= {*n[1:]} for n in names])
+        return np.asarray((self._symbols >= len(SHAPES)).any(axis=1))
+
+    @cached_property
+    def _weights(self) -> Array:
+        at_edge = np.isin(self._symbols, [NUMBERS[START], NUMBERS[END]]).any(axis=1)
+        of_shapes = kinds_of(self.features.codes) == KINDS.index("shapes")
+        return np.asarray(np.where(at_edge, _EDGES, 1) * np.where(of_shapes, _SHAPES, 1))
 
     @cached_property
     def _known_squares(self) -> dict[str, Array]:
@@ -140,19 +171,6 @@ def offsets_from(centre: Array, sample: Sample) -> Array:
     """Return how a person differs from `centre`: in all, and then with each block left out."""
     offsets: Array = _roots(sample.rates()) - centre
     return offsets
-
-
-def lengthen(offsets: Array) -> Array:
-    """Scale offsets so that a dot product of two people's is the cosine of their true styles.
-
-    A vector's squared length includes its noise, which would make busy people look alike. The
-    spread between the blocks gives that noise (the jackknife), and it is taken off.
-    """
-    noise = offsets[1:].var(axis=0).sum() * (BLOCKS - 1)
-    noises = noise * np.append(1, np.full(BLOCKS, BLOCKS / (BLOCKS - 1)))
-    squares = np.einsum("ij,ij->i", offsets, offsets)
-    lengths = np.sqrt(np.maximum(squares - noises, _LEAST_SIGNAL * squares + 1e-12))
-    return np.asarray(offsets / lengths[:, None])
 
 
 def _widespread(people: Iterable[Spelling], most: int) -> FeatureList:

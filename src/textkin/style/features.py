@@ -172,6 +172,17 @@ def _code(kind: str, digits: Array) -> Array:
     return digits.astype(np.int64) | np.int64(KINDS.index(kind) << _KIND)
 
 
+def kinds_of(codes: Array) -> Array:
+    """Return the position of each feature's kind in `KINDS`."""
+    return codes >> _KIND
+
+
+def symbols_of(codes: Array) -> Array:
+    """Return a row of four symbols for each feature, with -1 for those that it lacks."""
+    digits = codes[:, None] >> np.arange(0, _KIND, _BITS) & (_JOINED - 1)
+    return np.where(kinds_of(codes)[:, None] == KINDS.index("length"), -1, digits - 1)
+
+
 def name_of(code: int) -> str:
     """Return a feature's name, such as ``shapes <lower> ⁺. <end>``; ⁺ is for no space before."""
     kind = KINDS[code >> _KIND]

@@ -6,15 +6,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from textkin.arrays import Array
-from textkin.style.background import Background, lengthen, offsets_from
+from textkin.style.background import Background, offsets_from
 from textkin.style.features import Spelling
-from textkin.style.sample import BLOCKS, MOST_PIECES, Sample, read_evenly
+from textkin.style.sample import MOST_PIECES, Sample, read_evenly
 
 MIN_MESSAGES = 20
 """The fewest messages from which a style is scored."""
 
-_GROUP_PIECES, _FEWEST_PIECES = 600_000, 5000
+_GROUP_PIECES, _FEWEST_PIECES = 400_000, 3000
 _STOCK_PEOPLE = 6  # Against a group, a guessed background counts as this many people.
+_MUCH_FOREIGN = 0.3
 _STRAIGHT = 0.8  # Cosines beyond this are bent, as estimates of them can pass 1.
 
 
@@ -53,22 +54,17 @@ class Styles:
         cls,
         texts: Mapping[str, Sequence[str]],
         background: Background | None = None,
-        *,
-        alone: bool = False,
     ) -> "Styles":
-        """Describe each sender from their texts, oldest first.
-
-        If `alone`, each vector is what its sender would get with nobody else's messages to hand.
-        """
+        """Describe each sender from their texts, oldest first."""
         background = background or Background.stock()
         most = min(max(_GROUP_PIECES // max(len(texts), 1), _FEWEST_PIECES), MOST_PIECES)
         typists, shift = [], np.zeros(len(background.features))
         foreign = 0.0
         for own in texts.values():
-            positions, spelling = read_evenly(own, MOST_PIECES if alone else most)
+            positions, spelling = read_evenly(own, most)
             sample = Sample.from_spelling(spelling, background.features)
             typists.append(Typist(len(own), positions, spelling, sample))
-            if not alone and (share := _foreign(spelling, background)):
+            if share := _foreign(spelling, background):
                 shift += share * offsets_from(background.centre(spelling), sample)[0]
                 foreign += share
         vectors = np.empty((len(typists), len(shift)), np.float32)
@@ -101,25 +97,18 @@ class Styles:
         )
         centre = self.background.centre(typist.spelling)
         centre += _foreign(typist.spelling, self.background) * self.shift
-        return lengthen(offsets_from(centre, typist.sample.between(first, last)))
+        return self.background.vectors(offsets_from(centre, typist.sample.between(first, last)))
 
-    def shifts(self, row: int, others: "Styles | None" = None) -> Array:
-        """Return how a sender's scores move as each block of their messages is left out.
-
-        It is blocks by others, and a column's squares sum to the variance owed to this sender.
-        """
-        scores = to_score(self.jackknife(row)[1:].astype(np.float32) @ (others or self).vectors.T)
-        return np.asarray((scores - scores.mean(axis=0)) * np.sqrt((BLOCKS - 1) / BLOCKS))
+    @property
+    def is_foreign(self) -> bool:
+        """Whether so much is in languages with no background that `standing` does not apply."""
+        shares = [_foreign(typist.spelling, self.background) for typist in self.typists]
+        return sum(shares) > _MUCH_FOREIGN * len(shares)
 
     def standing(self, scores: Array | float) -> Array:
         """Return the share of typical pairs of people that are less alike than each score."""
-        return standing(scores, self.background)
-
-
-def standing(scores: Array | float, background: Background | None = None) -> Array:
-    """Return the share of typical pairs of people that are less alike than each score."""
-    typical = to_score(np.array((background or Background.stock()).typical))
-    return np.asarray(np.interp(scores, typical, np.linspace(0, 1, len(typical))))
+        typical = to_score(np.array(self.background.typical))
+        return np.asarray(np.interp(scores, typical, np.linspace(0, 1, len(typical))))
 
 
 def _foreign(spelling: Spelling, background: Background) -> float:

@@ -11,7 +11,7 @@ from textkin.fingerprint.strangers import STOCK
 
 def both():
     for corpus, other in (("nus", "gitter"), ("gitter", "nus")):
-        made = cases(corpus, {2: 70, 5: 16, 20: 4}, seed=1)
+        made = cases(corpus, {2: 60, 5: 12, 20: 4}, seed=1)
         yield from measured(made[::2], None)
         yield from measured(made[1::2], background(other))
 

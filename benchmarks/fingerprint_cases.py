@@ -22,7 +22,7 @@ from textkin.style.cards import StyleCard
 PATHS = CORPORA | {"nus Chinese": DATA / "nus" / "smsCorpus_zh_xml_2015.03.09.zip"}
 RUN, RIDGE = 20, 0.008
 # By the number of known senders: how many messages are learnt of the busiest, and the strangers.
-SIZES = {2: (50, 120, 200, 400), 5: (50, 120, 200), 10: (200,), 20: (80, 150)}
+SIZES = {2: (50, 120, 200, 400, 700), 5: (50, 120, 200, 400), 10: (200,), 20: (80, 150, 300)}
 STRANGERS = {2: 16, 5: 40, 10: 0, 20: 90}
 
 

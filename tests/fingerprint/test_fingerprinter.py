@@ -124,6 +124,12 @@ def test_a_large_corpus_is_read_once(chat, write, monkeypatch):
     assert model.predict_proba(write("Bo", 20, 1))[:, 1].min() > 0.8
 
 
+def test_senders_are_fitted_the_same_in_any_teams(chat, fitted, monkeypatch):
+    monkeypatch.setattr("textkin.fingerprint.learners._TEAM", 2)
+    again = Fingerprinter().fit(*chat).predict_log_proba(["see you"])
+    assert again == pytest.approx(fitted.predict_log_proba(["see you"]), abs=0.01)
+
+
 def test_one_person_under_two_names_is_flagged(write):
     with pytest.warns(WeakFingerprint, match="in common"):
         Fingerprinter().fit(write("Ann", 80) * 2, [0] * 80 + [1] * 80)

@@ -1,6 +1,8 @@
 """The two experts that learn from their mistakes: a linear SVM and a softmax regression."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,6 +11,7 @@ from textkin.fingerprint import loops
 from textkin.fingerprint.corpus import Corpus
 from textkin.fingerprint.counts import ONCE, Counts, Opinion, log_ratios, shares_of
 from textkin.fingerprint.ngrams import CHUNK, Lists
+from textkin.threads import ahead, share_out, thread_count
 
 USUAL_MIX = np.array([0.4, 2.0])
 """What the regression and the SVM are usually worth."""
@@ -19,8 +22,26 @@ _STEP, _COMMON = 0.7, 20
 _BETWEEN_INTERRUPTS = 10_000  # Messages: compiled code does not notice Ctrl-C.
 # Work is characters times senders, with `_OVERHEAD` more senders for what all of them share.
 _OVERHEAD = 30
-_LIGHT_WORK, _HELD_WORK, _MOST_WORK, _REGRESSION_WORK = 2e8, 4e8, 4.5e9, 5e8
+_LIGHT_WORK, _HELD_WORK, _MOST_WORK, _REGRESSION_WORK = 2e8, 4e8, 9e9, 4e8
+_TEAM = 48
 _LEAST_EACH = 100  # Messages of each sender that a sample has.
+
+
+class _Batch(NamedTuple):
+    """Some bags, the rows of the corpus that they are of, and which of them to visit in turn."""
+
+    firsts: Lists
+    rows: Array
+    turns: Array
+
+
+class _Team(NamedTuple):
+    """The SVMs of `size` senders from the `first` on, which one thread fits together."""
+
+    first: int
+    size: int
+    weights: Array
+    variances: Array
 
 
 class Learners:
@@ -39,29 +60,36 @@ class Learners:
         self._balance = np.sqrt(sizes.mean() / sizes)[corpus.labels]
         is_held = self._work < _HELD_WORK
         self._held = corpus.vocabulary.firsts(corpus.texts, corpus.using) if is_held else None
-        self._last: tuple[Array, Array, Array] | None = None
+        self._last: tuple[Array, list[_Team]] | None = None
 
     def svm(self, spells: Array) -> Callable[[], Opinion]:
         """Return a function that fits a linear SVM for each sender, and reads no counts."""
-        corpus, senders = self._corpus, self._corpus.senders
+        corpus = self._corpus
         if self._last and not self._held and (spells >= self._last[0]).all():
-            learnt, weights, variances = self._last
+            learnt, teams = self._last
         else:
-            self._last, learnt, variances = None, np.zeros_like(spells), _variances(corpus.counts)
-            weights = loops.padded(*variances.shape)
-        self._last = spells, weights, variances
+            self._last = None
+            learnt, teams = np.zeros_like(spells), _teams(corpus.counts)
+        self._last = spells, teams
         order = self._order(spells & ~learnt, 4, _MOST_WORK)
         costs = _COST * np.exp(_RECENCY * (corpus.ages - 0.5)) * self._balance
+        states: dict[int, tuple[Array, ...]] = {}
+
+        def descend(batch: _Batch, team: _Team, thread: int) -> int:
+            firsts, rows, turns = batch
+            if team.first not in states or not self._held:
+                duals = np.zeros((len(rows), team.size), np.float32)
+                states[team.first] = duals, loops.padded(*duals.shape), loops.padded(team.size)
+            given = corpus.labels[rows] - team.first, self._scales[rows], costs[rows], *team[2:]
+            corpus.using.descend(*firsts, turns, *given, *states[team.first])
+            return 1
 
         def fit() -> Opinion:
-            state = None
-            for firsts, rows, turns in self._batches(order):
-                if state is None or not self._held:
-                    duals = np.zeros((len(rows), senders), np.float32)
-                    state = duals, loops.padded(*duals.shape), loops.padded(senders)
-                given = corpus.labels[rows], self._scales[rows], costs[rows], weights, variances
-                corpus.using.descend(*firsts, turns, *given, *state)
-            return Opinion(slice(0, len(weights)), ONCE, (weights[:, :senders] * self._unit).T)
+            for batch in self._batches(order):
+                share_out(partial(descend, batch), teams, thread_count(len(teams)), lambda _: None)
+            weights = np.hstack([team.weights[:, : team.size] for team in teams])
+            weights *= self._unit
+            return Opinion(slice(0, len(weights)), ONCE, weights.T)
 
         return fit
 
@@ -80,7 +108,10 @@ class Learners:
         for firsts, rows, turns in self._batches(order):
             salts = self._random.integers(1 << 40, size=len(turns), dtype=np.int64)
             given = corpus.labels[rows], self._scales[rows], steps[done:], salts, places
-            work = np.zeros(np.diff(firsts.starts).max() + 1, np.int32), loops.padded(senders)
+            work = (
+                np.zeros(np.diff(firsts.starts).max(initial=0) + 1, np.int32),
+                loops.padded(senders),
+            )
             corpus.using.regress(*firsts, turns, *given, weights, rates, senders, *work)
             done += len(turns)
         table = np.zeros((len(total), senders), np.float32)
@@ -97,30 +128,35 @@ class Learners:
         shares = np.maximum(most_work / self._work, _LEAST_EACH / np.bincount(labels))
         return random.permutation(rows[random.random(len(rows)) < shares[labels[rows]]])
 
-    def _batches(self, order: Array) -> Iterator[tuple[Lists, Array, Array]]:
-        """Yield some bags, the rows that they are of, and which of those to visit in turn."""
-        step = _BETWEEN_INTERRUPTS if self._held else CHUNK
-        for first in range(0, len(order), step):
-            rows = order[first : first + step]
-            if self._held:
-                yield self._held, np.arange(len(self._scales)), rows
-            else:
-                yield self._corpus.bags(rows).firsts, rows, np.arange(len(rows))
+    def _batches(self, order: Array) -> Iterator[_Batch]:
+        if self._held:
+            for first in range(0, len(order), _BETWEEN_INTERRUPTS):
+                turns = order[first : first + _BETWEEN_INTERRUPTS]
+                yield _Batch(self._held, np.arange(len(self._scales)), turns)
+            return
+        parts = np.array_split(order, len(order) // CHUNK + 1)
+        coming = ahead(partial(self._corpus.bags, parts[0]))
+        for rows, later in zip(parts, [*parts[1:], order[:0]], strict=True):
+            bags, coming = coming.result(), ahead(partial(self._corpus.bags, later))
+            yield _Batch(bags.firsts, rows, np.arange(len(rows)))
 
 
-def _variances(counts: Counts) -> Array:
-    """Give the SVM's weights more room where naive Bayes sees a difference."""
+def _teams(counts: Counts) -> list[_Team]:
+    """Start the SVMs, whose weights have more room where naive Bayes sees a difference."""
     shares, total = shares_of(counts.holders), counts.holders.sum(axis=0)
     rarity = (np.log((total.max() + 1) / (total + 1)) + 1) * counts.known()
-    rarity = _shared_among_streams(rarity, total, counts)
-    variances = loops.padded(len(total), len(shares))
-    for first in range(0, len(total), 4096):
-        part = slice(first, first + 4096)
-        holders = counts.holders[:, part]
-        expected = (total[part] - holders) * (shares / (1 - shares))
-        contrast = np.abs(np.log((holders + 1) / (expected + 1))) + 0.3
-        variances[part, : len(shares)] = (contrast * rarity[part]).T
-    return variances
+    rarity, teams = _shared_among_streams(rarity, total, counts), []
+    for first in range(0, len(shares), _TEAM):
+        own = shares[first : first + _TEAM]
+        weights, variances = (loops.padded(len(total), len(own)) for _ in range(2))
+        for start in range(0, len(total), 4096):
+            part = slice(start, start + 4096)
+            holders = counts.holders[first : first + _TEAM, part]
+            expected = (total[part] - holders) * (own / (1 - own))
+            contrast = np.abs(np.log((holders + 1) / (expected + 1))) + 0.3
+            variances[part, : len(own)] = (contrast * rarity[part]).T
+        teams.append(_Team(first, len(own), weights, variances))
+    return teams
 
 
 def _shared_among_streams(sizes: Array, total: Array, counts: Counts) -> Array:

@@ -23,7 +23,7 @@ def data():
     """The folder of public corpora."""
     folder = Path(os.environ.get("TEXTKIN_DATA", ROOT.parent / "shared" / "data"))
     if not folder.is_dir():
-        pytest.skip("set TEXTKIN_DATA to the folder of public corpora")
+        absent("set TEXTKIN_DATA to the folder of public corpora")
     return folder
 
 

@@ -1,5 +1,7 @@
 """The manual's examples run, its links lead somewhere and its reference is current."""
 
+import doctest
+import importlib
 import os
 import re
 import shutil
@@ -13,6 +15,11 @@ from docs import reference
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+WITH_EXAMPLES = [
+    ".".join(path.relative_to(ROOT / "src").with_suffix("").parts).removesuffix(".__init__")
+    for path in sorted((ROOT / "src").rglob("*.py"))
+    if re.search(r"^ *>>> ", path.read_text(encoding="utf-8"), re.M)
+]
 
 
 def blocks(page, language):
@@ -41,6 +48,13 @@ def test_shell_examples_run(page, tmp_path, program):
 @pytest.mark.parametrize("page", having("python"))
 def test_python_examples_run(page, tmp_path):
     run_beside_examples([sys.executable, "-c", blocks(page, "python")], tmp_path)
+
+
+@pytest.mark.parametrize("module", WITH_EXAMPLES)
+def test_docstring_examples_run(module, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    failed, tried = doctest.testmod(importlib.import_module(module))
+    assert tried and not failed
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

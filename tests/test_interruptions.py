@@ -38,7 +38,9 @@ def test_no_room_to_write(cli, tmp_path, name):
         resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
 
     (tmp_path / name).write_text("old")
-    done = cli(*WRITERS[name], CHAT, "-o", tmp_path / name, ok=False, preexec_fn=limit_files)
+    done = cli(
+        *WRITERS[name], CHAT, "-o", tmp_path / name, "--force", ok=False, preexec_fn=limit_files
+    )
     assert "free space" in done.stderr
     assert [path.read_text() for path in tmp_path.rglob("*") if path.is_file()] == ["old"]
 

@@ -1,11 +1,13 @@
 """The served Python gives the same results in a browser's worker as it does natively."""
 
 import json
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
-from tests.app import portable
+from tests.site import portable
+from tests.site.hosts import hosting
 from textkin.match.sodium import NativeSodium, items
 
 FOLDER = Path(__file__).parent.parent / "cases"
@@ -16,11 +18,10 @@ CASES = [
     if path != expected and path.name.split(".")[0] == expected.name.split(".")[0]
 ]
 
-START = """async ([runtime, source]) => {
-    const { loadPyodide } = await import(`${runtime}pyodide.mjs`);
-    const { loadSodium } = await import(new URL("sodium.js", location.href));
-    const python = await loadPyodide({ indexURL: runtime });
-    python.unpackArchive(await (await fetch("python.zip")).arrayBuffer(), "zip");
+START = """async ([script, runtime, source]) => {
+    const { started } = await import(script);
+    const { loadSodium } = await import(new URL("match/sodium.js", script));
+    const [python] = await Promise.all([started.python, started.bridge]);
     python.runPython(source);
     python.FS.mkdir("/case");
     return { python, operate: await loadSodium(`${runtime}libsodium-wrappers.mjs`) };
@@ -39,14 +40,17 @@ OPERATE = """({ operate }, [name, ...inputs]) =>
 
 
 @pytest.fixture(scope="module")
-def worker(browser, stock_site):
-    page = browser.new_page()
-    with page.expect_worker() as started:
-        page.goto(stock_site.url)
-    runtime = stock_site.url + page.locator("html").get_attribute("data-runtime")
-    source = Path(portable.__file__).read_text(encoding="utf-8")
-    yield started.value.evaluate_handle(START, [runtime, source])
-    page.close()
+def worker(browser, folder):
+    with hosting(folder) as host, closing(browser.new_page()) as page:
+        with page.expect_worker() as started:
+            page.goto(host.url)
+        page.get_by_role("button", name="Is this really them?").click()
+        page.get_by_role("button", name="Use the sample chat").click()
+        page.get_by_role("button", name="Check").wait_for(timeout=120_000)
+        script = page.evaluate("new URL('worker.js', document.querySelector('script').src).href")
+        runtime = host.url + page.locator("html").get_attribute("data-runtime")
+        source = Path(portable.__file__).read_text(encoding="utf-8")
+        yield started.value.evaluate_handle(START, [script, runtime, source])
 
 
 def test_no_case_is_missed():

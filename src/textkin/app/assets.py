@@ -78,7 +78,9 @@ def digest(content: bytes) -> str:
 
 def _policy() -> str:
     """Allow no other origin. The frame that shows a report inherits this, and so needs hashes."""
-    script = style = ""
+    from textkin.report.page import code_sources
+
+    script, style = code_sources()
     return (
         f"default-src 'none'; script-src 'self' 'wasm-unsafe-eval' {script}; "
         f"style-src 'self' {style}; img-src 'self' blob: data:; connect-src 'self'; "

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 _MODULES = {
     "read": ["textkin.messages.whatsapp.chats"],
-    "report": ["numpy"],
+    "report": ["textkin.app.reporting"],
     "verify": ["textkin.app.checking"],
 }
 

@@ -1,6 +1,6 @@
 // The chat that all three jobs share: its files, the questions that they raise, and who is who.
 
-import { call, onRestart, Refusal, restart } from "./python.js";
+import { call, CANCELLED, onRestart, Refusal, restart } from "./python.js";
 import { $, action, all, back, counted, current, done, element, go, problem, screen, showFacts, staying, work } from "./shell.js";
 
 const GRACE_MS = 1500;
@@ -18,17 +18,24 @@ export const chat = { files: [], answers: {}, edits: NO_EDITS, found: null, edit
 
 const listeners = [];
 let held = false; // Whether the worker has the messages.
+let restarts = 0;
 let running = null;
 let waitingJob = null;
 let own = null;
 
 export const onChatChange = (listener) => listeners.push(listener);
-onRestart(() => (held = false));
+onRestart(() => {
+  held = false;
+  restarts++;
+});
 
 /** Give a long job a moment to end, which is quicker than starting Python again. */
 async function makeWay() {
   const late = new Promise((resolve) => setTimeout(resolve, GRACE_MS, true));
-  if (running && (await Promise.race([running, late]))) restart();
+  const before = restarts;
+  const stuck = await Promise.race([running, late]);
+  if (restarts !== before) throw new Refusal(CANCELLED);
+  if (stuck) restart();
 }
 
 async function load(onProgress) {

@@ -3,7 +3,7 @@
 import { onChatChange } from "./chat.js";
 import { $, action, go, problem, save, screen } from "./shell.js";
 
-const [WIDTH, HEIGHT, MARGIN] = [1080, 1350, 84];
+const [WIDTH, HEIGHT, MARGIN, GAP] = [1080, 1350, 84, 26];
 const COLOURS = { paper: "#f8f5ef", ink: "#1c2326", muted: "#566064", accent: "#0b6e63", bubbles: ["#d3ece5", "#fde3d4"] };
 
 let cards = null;
@@ -58,17 +58,22 @@ function draw(canvas, { kicker, title, lead, lines, foot }) {
   top = write(lay(title, size, 800).slice(0, 4), MARGIN, top, size, COLOURS.ink) + 20;
   if (lead) top = write(lay(lead, 40, 400), MARGIN, top, 40, COLOURS.muted);
   top += 44;
-  for (const [at, line] of lines.entries()) {
-    const rows = lay(line, 42, 500, width - 150);
-    const [wide, tall] = [Math.max(...rows.map((row) => pen.measureText(row).width)) + 80, rows.length * 42 * 1.22 + 56];
-    if (top + tall > floor) break;
+  const bubbles = (type) => lines.map((line) => {
+    const rows = lay(line, type, 500, width - 150);
+    return { rows, wide: Math.max(...rows.map((row) => pen.measureText(row).width)) + 88, tall: rows.length * type * 1.22 + 64 };
+  });
+  const spare = (type) => bubbles(type).reduce((left, { tall }) => left - tall - GAP, floor + GAP - top);
+  const type = [64, 56, 50, 45].find((each) => spare(each) >= 0) ?? 40;
+  top += Math.max(0, spare(type) / 3);
+  for (const [at, { rows, wide, tall }] of bubbles(type).entries()) {
+    if (top + tall > floor + 1) break;
     const left = at % 2 ? WIDTH - MARGIN - wide : MARGIN;
     pen.fillStyle = COLOURS.bubbles[at % 2];
     pen.beginPath();
-    pen.roundRect(left, top, wide, tall, at % 2 ? [48, 48, 10, 48] : [48, 48, 48, 10]);
+    pen.roundRect(left, top, wide, tall, at % 2 ? [56, 56, 10, 56] : [56, 56, 56, 10]);
     pen.fill();
-    write(rows, left + 40, top + 28, 42, COLOURS.ink);
-    top += tall + 24;
+    write(rows, left + 44, top + 32, type, COLOURS.ink);
+    top += tall + GAP;
   }
   const last = HEIGHT - MARGIN - 56;
   drawMark(pen, MARGIN, last);
@@ -87,8 +92,10 @@ function chosenCard() {
     const quoted = words && $("picture-words").checked ? [words] : [];
     return { ...card, lines: [...quoted, ...lines], title: named ? cards.names[first] : "Guess who" };
   }
-  const key = [first, second].sort((a, b) => a - b).join();
-  return { ...cards.pairs[key], title: named ? `${cards.names[first]} & ${cards.names[second]}` : "Guess which two" };
+  const places = [first, second].sort((a, b) => a - b);
+  const pair = cards.pairs[places.join()];
+  const apart = pair.apart.flatMap((habits, at) => habits.map((habit) => `${named ? cards.names[places[at]] : "One"} ${habit}`));
+  return { ...pair, lines: [...pair.lines, ...apart], title: named ? `${cards.names[first]} & ${cards.names[second]}` : "Guess which two" };
 }
 
 async function redraw() {

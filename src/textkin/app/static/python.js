@@ -9,7 +9,7 @@ export class Refusal extends Error {
   }
 }
 
-const CANCELLED = { kind: "Cancelled", message: "Cancelled." };
+export const CANCELLED = { kind: "Cancelled", message: "Cancelled." };
 const STOPPED = {
   kind: "Stopped",
   message: "textkin stopped unexpectedly. Try again, with a shorter chat if this one is very long. "
@@ -61,6 +61,7 @@ export function restart(reason = CANCELLED) {
   for (const { reject } of waiting.values()) reject(new Refusal(reason));
   waiting.clear();
   for (const listener of restartListeners) listener();
+  if (reason === CANCELLED) call("prepare", { job: "read" }).catch(() => {});
 }
 
 export function onRestart(listener) {

@@ -64,7 +64,7 @@ function showWords(status, { working = false, retry = false } = {}) {
 
 async function addWords() {
   const basis = made;
-  showWords("Adding what they talk about…", { working: true });
+  showWords("Adding their words…", { working: true });
   showShare($("words-progress"), NaN);
   try {
     await extras(basis); // So that saving and sharing do not wait for the words.

@@ -18,7 +18,7 @@ export function openVerify({ replace = false } = {}) {
 }
 
 function showVerdict(sender, { verdict, ratio, sentence, advice, evidence }) {
-  const titles = { same: "This reads like ", different: "This does not read like ", unsure: "Hard to tell if this is " };
+  const titles = { same: "Like ", different: "Unlike ", unsure: "Hard to tell if it is " };
   $("verdict-title").replaceChildren(titles[verdict], element("bdi", {}, sender));
   Object.assign($("verdict").dataset, { verdict, ratio });
   $("gauge").style.setProperty("--place", Math.min(1, Math.max(0, 0.5 + Math.log10(ratio) / (2 * GAUGE_DECADES))));
@@ -28,7 +28,7 @@ function showVerdict(sender, { verdict, ratio, sentence, advice, evidence }) {
     const lines = evidence.filter(({ supports }) => supports === side).map((each) => element("li", {}, each.sentence));
     return lines.length ? [element("div", { className: "card" }, element("h2", {}, title), element("ul", {}, ...lines))] : [];
   };
-  const cards = [...card("same", "Like them"), ...card("different", "Unlike them")];
+  const cards = [...card("same", "What fits"), ...card("different", "What does not fit")];
   $("evidence").replaceChildren(...(verdict === "different" ? cards.reverse() : cards));
   checked = true;
   go("verdict");

@@ -6,7 +6,7 @@ import pytest
 from gensim.models import FastText, KeyedVectors
 from gensim.models.fasttext import save_facebook_model
 
-from textkin import Model, Recipe, Signature, similarity
+from textkin import Message, Model, Recipe, Signature, distance, similarity
 from textkin.affinity.vectors.embedding import Embedding
 from textkin.errors import DamagedFile, ModelMismatch, TooLittleText
 from textkin.messages import own_messages
@@ -28,10 +28,21 @@ def test_fitting_repeats_and_a_saved_model_signs_the_same(chat, model, tmp_path)
     assert Model.load(tmp_path / "model").sign(own).pack() == model.sign(own).pack()
 
 
-def test_the_stored_model_opens(chat):
+def test_a_version_1_model_gives_the_distances_and_scores_that_it_gave(chat):
     stored = Model.load(STORED / "model-1.zip")
     assert stored.recipe == Recipe(k=20, language="en")
-    assert len(stored.sign(chat)) == 20
+    for model in (stored, Model.from_bytes(stored.to_bytes())):
+        assert model.digest == "7e2193c373a256b0010c1dd9faf6f7c3"
+        pair = model.sign(chat[:190]), model.sign(chat[190:])
+        assert distance(*pair) == pytest.approx(0.30285015, abs=1e-6)
+        assert similarity(*pair) == 1 - distance(*pair) / 2
+
+
+def test_a_version_2_model_keeps_its_themes_and_scale():
+    stored = Model.load(STORED / "model-2.zip")
+    texts = "tea jam shed " * 40, "tea rake bean leek " * 30
+    pair = [stored.sign([Message("a", text)]) for text in texts]
+    assert (distance(*pair), similarity(*pair)) == pytest.approx((0.691241, 0.157023), abs=1e-6)
 
 
 def test_a_damaged_newer_or_other_file_is_refused(model, chat):

@@ -24,7 +24,7 @@ from textkin.words.language import RESPELT, common_words, languages_of
 if TYPE_CHECKING:
     from textkin.style.background import Background
 
-_TELLING_WORDS = 150  # A sender's commonest, from which their languages are found.
+_TELLING_WORDS = 80  # A sender's commonest, from which their languages are found.
 
 
 class Neighbour(NamedTuple):
@@ -150,8 +150,7 @@ class Network(Cohort):
     @cached_property
     def _shifts(self) -> Sequence[Array]:
         everyone = self.described
-        rows = range(len(everyone))
-        return [uncertainty.shifts(everyone, row, everyone).astype(np.float32) for row in rows]
+        return [own.astype(np.float32) for own in uncertainty.shifts(everyone, everyone)]
 
     @cached_property
     def _variances(self) -> Array:

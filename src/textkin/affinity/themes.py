@@ -56,10 +56,10 @@ class Themes:
             sample.matrix.dense(np.array([columns[w] for w in words])) / sample.totals[:, None]
         )
         mean, weights = roots.mean(axis=0), np.array(lexicon.frequencies[: len(words)]) > 1
-        plain = _unit((roots - mean) * weights)
-        variances = np.maximum((plain**2).sum(axis=0), 1e-12)
+        plain = _to_unit_length((roots - mean) * weights)
+        variances = np.maximum(np.einsum("ij,ij->j", plain, plain), 1e-12)
         for done in range(_SHARPENINGS + 1):
-            rows = _unit(plain * weights)
+            rows = _to_unit_length(plain * weights)
             strengths, sides = np.linalg.eigh(rows @ rows.T)
             kept = np.flatnonzero(strengths > 1e-6)[::-1][: round(1.5 * size**0.5)]
             strengths, sides = strengths[kept], sides[:, kept]
@@ -92,5 +92,6 @@ class Themes:
         return 2 * themes + (position[themes] < 0), self.share * weights / weights.sum()
 
 
-def _unit(rows: Array) -> Array:
-    return np.asarray(rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-9))
+def _to_unit_length(rows: Array) -> Array:
+    rows /= np.maximum(np.sqrt(np.einsum("ij,ij->i", rows, rows)), 1e-9)[:, None]
+    return rows

@@ -5,6 +5,7 @@ Messages come in bursts, so leaving out single ones would understate chance. A p
 the sum of what each of the two contributes.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -28,23 +29,25 @@ class Intervals(NamedTuple):
     high: Array
 
 
-def shifts(described: Described, row: int, others: Described) -> Array:
-    """Return a row for each block of one sender: how it moves their score with each of `others`.
+def shifts(described: Described, others: Described) -> Iterator[Array]:
+    """Yield, for each sender, how each of their blocks moves their score with each of `others`.
 
     A column's sum of squares is the variance that this sender's messages give that score.
     """
-    scores = described.left_out(row, others)
+    return map(_about_mean, described.all_left_out(others))
+
+
+def _about_mean(scores: Array) -> Array:
     blocks = len(scores)
     if blocks < _FEWEST_BLOCKS:  # Nothing is known, so each score may be anywhere, by itself.
-        return np.random.default_rng(0).normal(size=(16, len(others)))
+        return np.random.default_rng(0).normal(size=(16, scores.shape[1]))
     few = 1 + 1.4 / (blocks - 1)  # About what Student's t adds to the normal distribution.
     return np.asarray((scores - scores.mean(axis=0)) * few * np.sqrt((blocks - 1) / blocks))
 
 
 def variances(described: Described, others: Described) -> Array:
     """Return the variance that each sender's own messages give their score with each other."""
-    rows = range(len(described))
-    return np.array([(shifts(described, row, others) ** 2).sum(axis=0) for row in rows])
+    return np.array([(own**2).sum(axis=0) for own in shifts(described, others)])
 
 
 def intervals(scores: Array, errors: Array) -> Intervals:

@@ -173,10 +173,11 @@ def languages_of(bag: Mapping[str, int]) -> dict[str, float]:
     best = [(0, UNKNOWN)] * len(clues)
     words, chosen = sum(bag.values()), list[str]()
     while True:
-        gains: Counter[str] = Counter()
+        gains: dict[str, int] = defaultdict(int)
         for (count, weights), (so_far, _) in zip(clues, best, strict=True):
             for language, weight in weights.items():
-                gains[language] += count * max(weight - so_far, 0)
+                if weight > so_far:
+                    gains[language] += count * (weight - so_far)
         language, gain = max(gains.items(), key=itemgetter(1), default=(UNKNOWN, 0))
         if gain <= (_SECOND_LANGUAGE * words + _SURE if chosen else _LEAST_EVIDENCE * words):
             break

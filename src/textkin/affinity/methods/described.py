@@ -77,6 +77,10 @@ class Described(ABC):
         np.fill_diagonal(scores, 1)
         return np.asarray(scores)
 
+    def all_left_out(self, others: Self) -> Iterator[Array]:
+        """Yield `left_out` for each sender in turn."""
+        return (self.left_out(row, others) for row in range(len(self)))
+
     def links(self, first: int, second: int) -> Iterable[Link]:
         """Yield the words that carry the score of two of these senders, heaviest first."""
         return ()

@@ -1,14 +1,18 @@
 """The style method: how people type, whatever about."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
+
+import numpy as np
 
 from textkin.affinity.corpus import Corpus
 from textkin.affinity.methods.described import Described
 from textkin.arrays import Array
 from textkin.progress import Progress, silent
 from textkin.style.vectors import MIN_MESSAGES, Styles, to_score
+
+_AT_ONCE = 64
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -47,5 +51,12 @@ class StyleVectors(Described):
 
     def left_out(self, row: int, others: Self) -> Array:
         """Score the sender's vector without each block."""
-        vectors = others.styles.vectors
-        return to_score(self.styles.jackknife(row)[1:].astype(vectors.dtype) @ vectors.T)
+        return next(self.take(np.array([row])).all_left_out(others))
+
+    def all_left_out(self, others: Self) -> Iterator[Array]:
+        """Score many senders in one product, as reading the others' vectors takes longest."""
+        vectors, rows = others.styles.vectors, range(len(self))
+        for start in rows[::_AT_ONCE]:
+            some = [self.styles.jackknife(row)[1:] for row in rows[start : start + _AT_ONCE]]
+            scores = to_score(np.concatenate(some, dtype=vectors.dtype) @ vectors.T)
+            yield from np.split(scores, len(some))

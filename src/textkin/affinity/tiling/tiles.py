@@ -131,10 +131,9 @@ def _with_intervals(rows: Array, n: int, described: Described, workers: int | No
     near = np.unique(positions)
     own, others = described.take(rows), described.take(near)
     theirs, tile = uncertainty.variances(others, own), []
-    for row, (places, scores) in enumerate(
-        zip(near.searchsorted(positions), found[:, :, 1], strict=True)
-    ):
-        shifts, added = uncertainty.shifts(own, row, others)[:, places], theirs[places, row]
+    for row, moves in enumerate(uncertainty.shifts(own, others)):
+        places, scores = near.searchsorted(positions[row]), found[row, :, 1]
+        shifts, added = moves[:, places], theirs[places, row]
         ends = uncertainty.intervals(scores, np.sqrt((shifts**2).sum(axis=0) + added))
         leads = uncertainty.clear(scores, shifts, added, n)
         tile.append(np.column_stack([found[row, :n], *(end[:n] for end in ends), leads]))

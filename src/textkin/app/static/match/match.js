@@ -57,9 +57,11 @@ function draw() {
   $("match-keep-label").textContent = keptProfile && !$("match-keep").checked ? "Keep this profile in place of the kept one" : "Keep my profile on this device";
 }
 
-function showStart(how) {
-  draw();
+async function showStart(how) {
+  // Going back clears problems and dialogs a moment later, so those have to wait for it.
+  const goesBack = how?.replace && history.state?.before === "match";
   go("match", how);
+  if (goesBack) await new Promise((resolve) => addEventListener("popstate", resolve, { once: true }));
   // Whatever fails here fails again, and is shown, when the user goes on.
   if (profile() && !isPaper()) call("match.prepare", { profile: profile(), code: invitation?.code ?? null }).catch(() => {});
 }
@@ -67,14 +69,14 @@ function showStart(how) {
 async function readKept() {
   const now = kept("profile");
   if (now === stored.profile) return;
-  stored = { profile: now, measures: [] };
-  if (!now) return;
-  const measures = await call("match.measures", { profile: now }).catch((error) => {
-    if (error.kind !== "DamagedFile") stored.profile = null;
-    throw error;
-  });
-  if (stored.profile === now) stored.measures = measures;
-  if (!measures.length) problem("Your kept profile is from another release of textkin. Choose your chat again.");
+  const measures = now ? await call("match.measures", { profile: now }) : [];
+  stored = { profile: now, measures };
+  if (now && !measures.length && !own) problem("Your kept profile is from another release of textkin. Choose your chat again.");
+}
+
+function refresh() {
+  draw();
+  readKept().then(draw, () => {});
 }
 
 function introduce() {
@@ -118,7 +120,6 @@ async function receive(text) {
 async function arrive(link) {
   if (!link && underWay()) return carryOn();
   go("match");
-  draw();
   if (link || kept("profile")) work(link ? "Opening your invitation" : "Opening your profile", "A first visit downloads textkin, which takes a moment.");
   try {
     await introduce();
@@ -126,7 +127,7 @@ async function arrive(link) {
   } finally {
     await readKept().finally(draw);
   }
-  if (current() === "match") showStart();
+  if (current() === "match") await showStart();
 }
 
 export function open() {
@@ -144,7 +145,7 @@ export function resume() {
 function withTexts(then, how) {
   return withOwn(async (taken) => {
     [own, hasTexts] = [taken, true];
-    showStart({ replace: current() !== "match" });
+    await showStart({ replace: current() !== "match" });
     await then?.();
   }, how);
 }
@@ -261,11 +262,8 @@ $("match-photo").onchange = action(async () => {
 $("match-copy").hidden = !navigator.clipboard;
 $("match-share").hidden = !navigator.share;
 
-screen("match", { enter: draw, leave: () => tell("") });
+screen("match", { enter: refresh, leave: () => tell("") });
 onEnd(showStart);
 onRestart(() => (hasTexts = false));
 onChatChange(() => ([own, hasTexts] = [null, false]));
-onKeptChange(() => {
-  draw();
-  if (current() === "match") readKept().then(draw, () => {});
-});
+onKeptChange(() => current() === "match" && refresh());

@@ -37,7 +37,10 @@ export function forgetMatch() {
 export async function begin(relay, options, signal) {
   const then = (plan) => {
     const earlier = underWay();
-    if (earlier) leave(earlier);
+    if (earlier) {
+      leave(earlier);
+      tabs.postMessage({ code: earlier.code, message: "You began another match, which ended this one." });
+    }
     keep("plan", JSON.stringify({ ...plan, relay, began: Date.now() }));
   };
   await talk("begin", relay, options, { signal, then, needs: options.code ? [] : ["qr"] });
@@ -129,13 +132,13 @@ function conclude(outcome) {
   showOutcome(outcome);
 }
 
-function showOutcome({ code, offered, scores, message }) {
+async function showOutcome({ code, offered, scores, message }) {
   if (driven?.code !== code) return;
   driven.stop.abort();
   driven = null;
   const replace = current() === "match-wait";
   if (scores) return showScores(scores, offered, replace);
-  if (message || replace) showStart({ replace });
+  if (message || replace) await showStart({ replace });
   if (message) problem(message);
 }
 

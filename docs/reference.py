@@ -21,7 +21,7 @@ Written by `python -m docs.reference` from the commands' help and the library's 
 
 `INPUT` is any [export, zip, folder or corpus file](exporting.md). Results go to standard output,
 and notes and progress to standard error. Bad input ends a command with one sentence and a status
-other than 0; in Python it raises a `TextkinError` with the same sentence.
+other than 0; in Python it raises a `TextkinError` with a `cause` and `remedies`.
 """
 
 
@@ -48,33 +48,30 @@ def _row(parameter: Any) -> str:
         and not callable(parameter.default)
     ):
         default = parameter.default
-    default = "required" if parameter.required else "" if default is None else str(default)
-    cells = (f"`{name}`", default, " ".join((parameter.help or "").split()))
-    return "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"
-
-
-def _table(rows: list[str]) -> str:
-    return "\n".join(["| Option | Default | Meaning |", "| --- | --- | --- |", *rows])
+    usual = "" if default is None else f" Default: {default}."
+    return f"- `{name}`: {' '.join((parameter.help or '').split())}{usual}"
 
 
 def _command_line() -> Iterator[str]:
+    """Describe an option with its command or, if several have it, once at the end."""
+    uses = Counter(_row(p) for _, command in commands() for p in command.params)
     panels: dict[str, dict[str, None]] = {}
-    uses = Counter(
-        panel for _, command in commands() for panel in {p.rich_help_panel for p in command.params}
-    )
-    shared = {panel for panel, count in uses.items() if panel and count > 3}
     yield "## Commands"
     for name, command in commands():
         text, _, example = inspect.cleandoc(command.help).partition("Example: ")
-        yield f"### {name}\n\n{text.strip()}\n\n```console\n{example.strip()}\n```"
-        yield _table([_row(p) for p in command.params if p.rich_help_panel not in shared])
-        grouped = [p for p in command.params if p.rich_help_panel in shared]
-        for parameter in grouped:
-            panels.setdefault(parameter.rich_help_panel, {})[_row(parameter)] = None
-        if titles := dict.fromkeys(p.rich_help_panel.lower() for p in grouped):
-            yield f"Also the {' and '.join(f'[{t}](#{t}-options)' for t in titles)} options."
+        yield f"### {name}\n\n{text.strip()}\n\n`{example.strip()}`"
+        yield "\n".join(_row(p) for p in command.params if uses[_row(p)] == 1)
+        shared = {}
+        for parameter in (p for p in command.params if uses[_row(p)] > 1):
+            panel, row = parameter.rich_help_panel, _row(parameter)
+            panels.setdefault(panel or "Shared", {})[row] = None
+            flag = f"`{row.split('`')[1].split()[0].rstrip(',')}`"
+            shared[
+                f"[{panel.lower()}](#{panel.lower().replace(' ', '-')}-options)" if panel else flag
+            ] = None
+        yield f"Also {', '.join(shared)}." if shared else ""
     for title, rows in panels.items():
-        yield f"### {title} options\n\n{_table(list(rows))}"
+        yield f"### {title} options\n\n" + "\n".join(rows)
 
 
 def _call(name: str, function: Any) -> str:
@@ -89,8 +86,12 @@ def _call(name: str, function: Any) -> str:
     return f"{name}{inspect.Signature(bare)}".replace("=Ellipsis", "=...")
 
 
+def _summary(item: Any) -> str:
+    return (inspect.getdoc(item) or "").partition("\n")[0]
+
+
 def _library() -> Iterator[str]:
-    yield "## Python"
+    yield "## Python\n\n`help()` has more on each name."
     for name in sorted(textkin.__all__, key=str.lower):
         item = getattr(textkin, name)
         members = {
@@ -104,17 +105,16 @@ def _library() -> Iterator[str]:
         built_by_factory = members.keys() & {"of", "stock"}
         if not built_by_factory and item is not textkin.TextkinError:
             yield f"`{_call(name, item)}`"
-        yield inspect.getdoc(item)
+        yield _summary(item)
         if members:
             yield "\n".join(
-                f"- `{_call(key, member)}`: {' '.join(inspect.getdoc(member).split())}"
-                for key, member in members.items()
+                f"- `{_call(key, member)}`: {_summary(member)}" for key, member in members.items()
             )
 
 
 def render() -> str:
     """Return the page."""
-    return "\n\n".join([INTRODUCTION.strip(), *_command_line(), *_library()]) + "\n"
+    return "\n\n".join(filter(None, [INTRODUCTION.strip(), *_command_line(), *_library()])) + "\n"
 
 
 if __name__ == "__main__":

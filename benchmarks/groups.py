@@ -17,7 +17,7 @@ from benchmarks.harness import table
 from textkin import Message, Network
 
 VOLUMES = np.array([240, 150, 100, 60, 40, 30])
-TRIALS = 100
+TRIALS = 300
 PAIRS = np.triu_indices(6, 1)
 TWINS = [(a, b) for a, b in zip(*PAIRS, strict=True) if VOLUMES[a] + VOLUMES[b] <= 270]
 

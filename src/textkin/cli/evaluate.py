@@ -61,7 +61,7 @@ def evaluate(
         messages = inputs.stream(progress)
         if labels and label:
             cohort = Cohort.of(
-                messages, recipe, method=method, model=model, workers=workers, progress=progress
+                messages, recipe, method=method, model=model, blocks=1, progress=progress
             )
             known = read_labels(labels, label, list(cohort.words))
             found = evaluate_labels(cohort, known, workers=workers, progress=progress)

@@ -1,4 +1,4 @@
-"""Every command and its Python call, on a small and a large input, cold and warm."""
+"""Every command and its Python call, on a small and a large input, with its memory."""
 
 import json
 import os
@@ -7,18 +7,18 @@ import time
 import warnings
 from pathlib import Path
 
-import psutil
-
 import textkin
 from benchmarks.harness import CORPORA, ROOT, TEXTKIN, best_time, run, scratch, table
 from tests.servers import serve
-from textkin import Fingerprinter, Index, Model, Report, Signature, read
+from textkin import Fingerprinter, Index, Model, Report, Signature, Verifier, read
 from textkin.affinity.cohort import Cohort
 from textkin.affinity.evaluation import evaluate_halves
 from textkin.affinity.tiling.export import write_network
 from textkin.fingerprint.evaluation import evaluate
 from textkin.fingerprint.fingerprinter import StyleFeatures
+from textkin.fingerprint.splits import texts_by_sender
 from textkin.fingerprint.tasks import by_sender
+from textkin.fingerprint.verify.scans import find_doubles
 from textkin.messages import own_messages
 
 INPUTS = {
@@ -26,6 +26,7 @@ INPUTS = {
     "large": (CORPORA["senate"], "amyklobuchar", "SenSchumer"),
 }
 TOP = 20
+QUESTION = "Hi, this is my new number. Can you text me back?"
 
 
 def jobs(source, me):
@@ -47,6 +48,10 @@ def jobs(source, me):
         saved = Index.load("index")
         return saved.neighbours(saved.position(me), 10)
 
+    def verify():
+        others = texts_by_sender(read(source))
+        return Verifier().fit(others.pop(me), others=others).check([QUESTION])
+
     def train():
         chosen = examples()
         Fingerprinter().fit(chosen.texts, chosen.labels).save("python.style")
@@ -54,6 +59,8 @@ def jobs(source, me):
     return {
         "read": ([source], lambda: read(source)),
         "report": ([source, "-o", "r.html"], lambda: Report.of(read(source)).save("r.html")),
+        "verify": ([source, "--sender", me, QUESTION], verify),
+        "scan doubles": ([source], lambda: find_doubles(texts_by_sender(read(source)))),
         "model": ([source, "-o", "model"], lambda: Model.fit(read(source)).save("python.model")),
         "sign": (
             [source, "--me", me, "--model", "model", "-o", "sig"],
@@ -87,21 +94,20 @@ def jobs(source, me):
     }
 
 
-def cold_and_warm(*command):
-    with scratch() as cache:
-        environment = {**os.environ, "NUMBA_CACHE_DIR": cache}
-        cold, warm = (run(*TEXTKIN, *command, env=environment) for _ in range(2))
-    return [f"{cold.seconds:.2f}", f"{warm.seconds:.2f}"], f"{warm.megabytes:.0f}"
-
-
 def local_rows(size):
+    """Time the small input with and without compiled code, and the large one in Python too."""
     source, me, other = INPUTS[size]
     for name, (arguments, call) in jobs(source, me).items():
         if name == "compare":
             Model.load("model").sign(own_messages(read(source), other)).save("other.sig")
-        times, memory = cold_and_warm(*name.split(), *arguments)
-        seconds = best_time(call, repeats=2 if size == "small" else 1)
-        yield name, [*times, f"{seconds:.3f}", memory]
+        command = [*TEXTKIN, *name.split(), *arguments]
+        if size == "small":
+            with scratch() as cache:
+                cold = run(*command, env={**os.environ, "NUMBA_CACHE_DIR": cache})
+            yield name, [f"{cold.seconds:.2f}", f"{run(*command).seconds:.2f}"]
+        else:
+            python, warm = best_time(call, repeats=1), run(*command)
+            yield name, [f"{warm.seconds:.2f}", f"{python:.2f}", f"{warm.megabytes:.0f}"]
 
 
 def match_row(url, size):
@@ -110,22 +116,15 @@ def match_row(url, size):
     with subprocess.Popen(inviting, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as inviter:
         link = json.loads(inviter.stdout.readline())["link"]
         joined = run(*TEXTKIN, "match", source, "--me", other, "--join", link)
-    return ["", f"{joined.seconds:.2f}", "", f"{joined.megabytes:.0f}"]
+    return f"{joined.seconds:.2f}"
 
 
-def server_rows():
-    start, nothing = time.perf_counter(), [""] * 4
+def other_rows():
+    start = time.perf_counter()
     with serve("servers") as server:
-        seconds = time.perf_counter() - start
-        memory = psutil.Process(server.process.pid).memory_info().rss / 2**20
-        yield ["`serve`", "", f"{seconds:.2f}", "", f"{memory:.0f}", *nothing]
-        yield ["`match`", *match_row(server.url, "small"), *match_row(server.url, "large")]
-        for command in (
-            ["backup", "--data", server.data, "-o", "backup"],
-            ["restore", "backup", "--data", "restored"],
-        ):
-            seconds, memory = run(*TEXTKIN, *command)
-            yield [f"`{command[0]}`", "", f"{seconds:.2f}", "", f"{memory:.0f}", *nothing]
+        yield ["`serve`", "", f"{time.perf_counter() - start:.2f}", "", "", ""]
+        yield ["`match`", "", *(match_row(server.url, size) for size in INPUTS), "", ""]
+    yield ["`app`", "", f"{run(*TEXTKIN, 'app', '-o', 'site').seconds:.2f}", "", "", ""]
 
 
 def main():
@@ -133,10 +132,9 @@ def main():
     with scratch() as folder:
         os.chdir(folder)
         small, large = (dict(local_rows(size)) for size in INPUTS)
-        rows = [*([f"`{name}`", *small[name], *large[name]] for name in small), *server_rows()]
+        rows = [*([f"`{name}`", *small[name], *large[name]] for name in small), *other_rows()]
         os.chdir(Path(folder).parent)
-    titles = ["cold", "warm", "Python", "MB"]
-    table(["Command", *(f"{size.title()}, {title}" for size in INPUTS for title in titles)], rows)
+    table(["Command", "Small, first run", "Small", "Large", "Large, Python", "MB"], rows)
 
 
 if __name__ == "__main__":

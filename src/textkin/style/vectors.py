@@ -13,7 +13,8 @@ from textkin.style.sample import MOST_PIECES, Sample, read_evenly
 MIN_MESSAGES = 20
 """The fewest messages from which a style is scored."""
 
-_GROUP_PIECES, _FEWEST_PIECES = 400_000, 3000
+# In a crowd, less is read of each sender: this many words over the root of their number.
+_CROWD_PIECES, _FEWEST_PIECES = 50_000, 1500
 _STOCK_PEOPLE = 6  # Against a group, a guessed background counts as this many people.
 _MUCH_FOREIGN = 0.3
 _STRAIGHT = 0.8  # Cosines beyond this are bent, as estimates of them can pass 1.
@@ -57,7 +58,7 @@ class Styles:
     ) -> "Styles":
         """Describe each sender from their texts, oldest first."""
         background = background or Background.stock()
-        most = min(max(_GROUP_PIECES // max(len(texts), 1), _FEWEST_PIECES), MOST_PIECES)
+        most = min(max(int(_CROWD_PIECES / max(len(texts), 1) ** 0.5), _FEWEST_PIECES), MOST_PIECES)
         typists, shift = [], np.zeros(len(background.features))
         foreign = 0.0
         for own in texts.values():

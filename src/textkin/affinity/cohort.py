@@ -41,13 +41,14 @@ class Cohort:
         model: Model | None = None,
         background: "Background | None" = None,
         blocks: int = BLOCKS,
+        workers: int | None = None,
         scheduler: str | None = None,
         progress: Progress = silent,
     ) -> "Cohort":
         """Read messages for a method, with a given model of words or one fitted on them.
 
         `background` takes the place of style's stock one. With `blocks` at 1, counts take half
-        the memory, and say nothing of chance.
+        the memory, and say nothing of chance. `workers` is as for `Model.fit`.
         """
         recipe, kind = recipe or Recipe(), method_class(method)
         if not kind.has_signatures and (recipe.k is not None or recipe.vectors is not None):

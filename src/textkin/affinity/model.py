@@ -60,9 +60,13 @@ class Model:
         messages: Iterable[Message],
         recipe: Recipe | None = None,
         *,
+        workers: int | None = None,
         progress: Progress = silent,
     ) -> "Model":
-        """Build a model from a corpus, with no labels and no download."""
+        """Build a model from a corpus, with no labels and no download.
+
+        `workers` is a limit on cores, of which this needs only one.
+        """
         recipe = recipe or Recipe()
         kept = recipe.kept(messages)
         counts = count(kept, progress=progress)

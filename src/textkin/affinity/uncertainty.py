@@ -17,7 +17,7 @@ TRUSTED = 0.5
 """The least `reliability` at which a ranking is more signal than noise."""
 
 _REACH = 1.96  # Standard errors on each side of a 95% interval.
-_CLEAR = 1.28  # Standard errors by which one sender must lead each other: 90%, one-sided.
+_CLEAR = 1.1  # Widened standard errors by which one must lead each other: about 90%, one-sided.
 _FEWEST_BLOCKS = 3
 _SAMPLE = 24
 

@@ -7,7 +7,7 @@ import typer
 
 from textkin.cli.fitting import Building
 from textkin.cli.inputs import Inputs, Me, Reading
-from textkin.cli.options import AsJson, Output, grouped
+from textkin.cli.options import AsJson, Output, Workers, grouped
 from textkin.cli.output import note, print_json, progress_bar, say
 from textkin.errors import InvalidValue, ModelMismatch
 from textkin.plurals import counted
@@ -28,7 +28,7 @@ def model(
         str | None,
         typer.Option(metavar="LANGUAGE", help="Use no corpus, only this language's word rates."),
     ] = None,
-    workers: Annotated[int | None, typer.Option(min=1, help="Fitting needs only one core.")] = None,
+    workers: Workers = None,
     as_json: AsJson = False,
 ) -> None:
     """Build a lexicon and an embedding, with which signatures can be compared.
@@ -44,7 +44,7 @@ def model(
     else:
         with progress_bar() as progress:
             messages = reading.stream_paths(paths or [], progress)
-            built = Model.fit(messages, building.recipe(), progress=progress)
+            built = Model.fit(messages, building.recipe(), workers=workers, progress=progress)
     built.save(output)
     lexicon = built.lexicon
     facts = {

@@ -4,10 +4,11 @@ import random
 from collections import Counter
 from datetime import datetime, timedelta
 
-from textkin.style.vectors import Styles
-
+from benchmarks.corpora import HALVES, background_without, histories
+from benchmarks.harness import table
 from textkin import Message, Report
 from textkin.report.drift import changes
+from textkin.style.vectors import Styles
 from textkin.words.phrases import characteristic_phrases
 
 SIZES = (240, 150, 100, 60, 40, 30)
@@ -122,3 +123,19 @@ def measure(
                 true[outcome] += happened
                 tried[outcome] += 1
     return {outcome: (true[outcome], tried[outcome]) for outcome in tried}
+
+
+def long_histories(name):
+    return {sender: own for sender, own in histories(name).items() if len(own) >= 270}
+
+
+def main():
+    found = [measure(long_histories(name), background_without(name)) for name in HALVES]
+    rows = [
+        [title, *("{} of {}".format(*own[key]) for own in found)] for key, title in ROWS.items()
+    ]
+    table(["The report's sentences", *(f"`{name}`" for name in HALVES)], rows)
+
+
+if __name__ == "__main__":
+    main()

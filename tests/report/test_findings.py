@@ -7,7 +7,9 @@ from datetime import datetime, timedelta
 import numpy as np
 import pytest
 
-from textkin import Message, Network, Report, TextkinError
+from benchmarks import report_findings
+from textkin import Message, Network, Recipe, Report, TextkinError
+from textkin.report import gathering
 
 PICTURE = 'base64,([^"]+)'
 
@@ -183,3 +185,27 @@ def test_a_change_over_time_is_found_with_its_direction(messages, voices, closer
     assert ("1 March 2024" in report.html()) == bool(closer)
     assert ("Later" in report.anonymous().html()) == bool(closer)
     assert "2024" not in json.dumps(report.anonymous().summary()["findings"])
+
+
+def test_a_large_crowd_gets_small_signatures_unless_a_size_is_chosen(messages, monkeypatch):
+    monkeypatch.setattr(gathering, "_CROWD", 4)
+    monkeypatch.setattr(gathering, "_CROWD_K", 10)
+    for chosen, used in (None, 10), (25, 25):
+        best = Report.of(messages, Recipe(k=chosen)).summary()["closest"][0]
+        network = Network.of(messages, Recipe(k=used))
+        assert network.nearest(best["senders"][0], 1)[0][1] == pytest.approx(best["similarity"])
+
+
+def test_two_who_share_only_a_language_are_not_set_against_typical_pairs():
+    words = "ich das ist nicht und die der ein zu mit auch aber noch schon Garten Zug Regen"
+    chance = random.Random(0)
+    chat = [Message(name, " ".join(chance.choices(words.split(), k=8))) for name in "AB" * 60]
+    assert "pairs" not in Report.of(chat).summary()["findings"][0]["text"]
+
+
+def test_few_pages_tell_one_real_person_apart_from_themselves(data):
+    people = report_findings.long_histories("nus")
+    tests = report_findings.one_person, report_findings.over_time
+    found = report_findings.measure(people, None, 12, tests)
+    assert sum(found[f"false {what}"][0] for what in ("finding", "phrase", "change")) <= 3
+    assert found["whole change"][0] >= 9

@@ -12,7 +12,7 @@ from textkin.report.content import Content
 from textkin.report.standings import ALONE, UNDECIDED, standing, standings
 from textkin.report.wording import day, isolated, listed, percent, quoted
 
-_LEAD = 1.5  # Standard errors by which a pair must be ahead of every rival.
+_LEAD = 2.0  # Standard errors by which a pair must be ahead of every rival.
 _PLAINLY = 3.0
 _FEWEST_SAID = 8
 _MOST_NEAREST, _MOST_SAYINGS, _MOST_NAMED = 2, 2, 4
@@ -130,7 +130,7 @@ def _clear_nearest(comparison: Comparison) -> list[Pair]:
     """
     everyone = np.arange(len(comparison.names))
     # The more people, the more chances of luck.
-    lead, pairs = _LEAD if len(everyone) <= FEW else _LEAD + 1, []
+    lead, pairs = _LEAD if len(everyone) <= FEW else _LEAD + 0.5, []
     for a, (nearest, clear) in enumerate(zip(comparison.nearest, comparison.clear, strict=True)):
         if clear[0]:
             others = np.delete(everyone, [a, nearest[0]])

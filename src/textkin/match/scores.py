@@ -16,17 +16,13 @@ ERRORS = 1.645  # Nine times in ten.
 # From benchmarks/match_fit.py, on the NUS SMS Corpus and freeCodeCamp's Gitter rooms.
 PERCENTILES = (1, 5, 10, 25, 50, 75, 90, 95, 99)
 TYPICAL = {
-    "style": (0.215, 0.261, 0.292, 0.358, 0.442, 0.525, 0.619, 0.677, 0.791),
+    "style": (0.223, 0.27, 0.299, 0.363, 0.444, 0.528, 0.624, 0.683, 0.788),
     "stock": (0.576, 0.602, 0.615, 0.638, 0.663, 0.693, 0.726, 0.748, 0.788),
-    "community": (0.408, 0.436, 0.455, 0.488, 0.523, 0.557, 0.599, 0.628, 0.685),
+    "community": (0.408, 0.435, 0.455, 0.487, 0.521, 0.556, 0.596, 0.625, 0.681),
     "paper": (0.016, 0.038, 0.055, 0.095, 0.156, 0.247, 0.349, 0.411, 0.507),
 }
 # The variance that remains with any amount of text, and that for each unit of `scarcity`.
-VARIANCES = {
-    "stock": (0.00035, 0.00058),
-    "community": (0.00035, 0.00096),
-    "paper": (0.0033, 0.0081),
-}
+VARIANCES = {"stock": (0.00035, 0.00058), "community": (0.00038, 0.0009), "paper": (0.0033, 0.0081)}
 
 _VERDICTS = {
     "style": (

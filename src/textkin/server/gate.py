@@ -25,7 +25,7 @@ _FOR_ANY_PAGE = ("/v1/info", "/v1/lexicons/", "/v1/mailboxes/")
 _CROSS_ORIGIN = {"Access-Control-Allow-Origin": "*", "Access-Control-Expose-Headers": "Retry-After"}
 _PREFLIGHT = {
     "Access-Control-Allow-Methods": "GET, PUT, DELETE",
-    "Access-Control-Allow-Headers": "Authorization, Content-Type",
+    "Access-Control-Allow-Headers": "Authorization, Cache-Control, Content-Type, Pragma",
     "Access-Control-Max-Age": "7200",
 }
 

@@ -26,7 +26,7 @@ _SCALE = 64
 _DRIFT = 1.2  # Habits drift, so the blocks of one period understate chance by about this much.
 _TYPICAL_DISTANCE = 6
 # A squared distance d has the variance d * (_CROSS * n + _FLOOR * d) + _OWN * n * n, for noise n.
-_CROSS, _OWN, _FLOOR = 0.1, 0.14, 0.007
+_CROSS, _OWN, _FLOOR = 0.083, 0.17, 0.011
 _PROBE = ["Hi, are you there?", "lol ok... see u at 8 :)", "I don't KNOW!! 😂", "Ja, das ist gut."]
 
 

@@ -27,7 +27,9 @@ async function send({ method, url, headers, body, seconds }, signal) {
   const timer = setTimeout(end, seconds * 1000);
   signal?.addEventListener("abort", end);
   try {
-    const response = await relayFetch(url, { method, headers, body: body ? decode(body) : undefined, signal: ending.signal });
+    // Chromium makes a second tab's poll wait for the first's, in case it can be cached.
+    const cache = url.includes("/v1/mailboxes/") ? "no-store" : "default";
+    const response = await relayFetch(url, { method, headers, cache, body: body ? decode(body) : undefined, signal: ending.signal });
     return [response.status, encode(new Uint8Array(await response.arrayBuffer())), response.headers.get("Retry-After") ?? ""];
   } catch {
     return undefined;

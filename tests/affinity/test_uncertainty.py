@@ -39,8 +39,9 @@ def test_those_written_alike_are_clear_and_shuffled_text_is_not(chat, method):
 @pytest.mark.parametrize("method", ["wmd", "profile"])
 def test_one_long_message_says_nothing_of_chance(chat, method):
     essay = Message("Essay", " ".join(m.text for m in chat if m.sender.startswith("Jess")))
-    neighbours = Network.of([*chat, essay], method=method).neighbours("Essay")
-    assert {(near.interval, near.clear) for near in neighbours} == {((0, 1), False)}
+    network = Network.of([*chat, essay], method=method)
+    assert network.errors[-1, :-1].min() >= 0.1
+    assert not any(near.clear for near in network.neighbours("Essay"))
 
 
 def test_bursts_widen_an_interval(chat):

@@ -42,7 +42,7 @@ class Corpus:
         if self.given_model is not None:
             self.given_model = self.given_model.using(self.recipe)
             self.recipe = self.given_model.recipe
-        if self.recipe.reads_twice:
+        if self.recipe.reads_twice or isinstance(self.source, Sequence):
             self.source = list(self.source)
 
     @cached_property

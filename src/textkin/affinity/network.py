@@ -1,9 +1,9 @@
 """How alike every pair of senders is, and why."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -131,17 +131,18 @@ class Network(Cohort):
         )
         return list(islice(kept, n))
 
-    @cached_property
-    def _stop_words(self) -> Callable[[int], frozenset[str]]:
-        counts, lexicon = self.counts, self.model.lexicon
-
-        def of_sender(row: int) -> frozenset[str]:
-            bag = Counter(counts.bag(row))
+    def _stop_words(self, row: int) -> frozenset[str]:
+        if row not in self._known_stop_words:
+            bag, lexicon = Counter(self.counts.bag(row)), self.model.lexicon
             found = languages_of(dict(bag.most_common(_TELLING_WORDS)))
             others = [code for code in found if code != lexicon.language or code in RESPELT]
-            return lexicon.stop_words.union(*(common_words(bag, code) for code in others))
+            common = (common_words(bag, code) for code in others)
+            self._known_stop_words[row] = lexicon.stop_words.union(*common)
+        return self._known_stop_words[row]
 
-        return cache(of_sender)
+    @cached_property
+    def _known_stop_words(self) -> dict[int, frozenset[str]]:
+        return {}
 
     def _order(self, row: int) -> Array:
         order = np.argsort(-self.similarities[row], kind="stable")

@@ -19,6 +19,7 @@ TRUSTED = 0.5
 _REACH = 1.96  # Standard errors on each side of a 95% interval.
 _CLEAR = 1.1  # Widened standard errors by which one must lead each other: about 90%, one-sided.
 _FEWEST_BLOCKS = 3
+_UNMEASURED = 0.1  # The error given to someone with fewer: wider than 100 words have shown.
 _SAMPLE = 24
 
 
@@ -39,8 +40,8 @@ def shifts(described: Described, others: Described) -> Iterator[Array]:
 
 def _about_mean(scores: Array) -> Array:
     blocks = len(scores)
-    if blocks < _FEWEST_BLOCKS:  # Nothing is known, so each score may be anywhere, by itself.
-        return np.random.default_rng(0).normal(size=(16, scores.shape[1]))
+    if blocks < _FEWEST_BLOCKS:
+        return np.full((1, scores.shape[1]), _UNMEASURED)
     few = 1 + 1.4 / (blocks - 1)  # About what Student's t adds to the normal distribution.
     return np.asarray((scores - scores.mean(axis=0)) * few * np.sqrt((blocks - 1) / blocks))
 
@@ -71,7 +72,8 @@ def clear(scores: Array, own: Array, theirs: Array, n: int) -> list[bool]:
         )
         return bool(np.all(scores[at] - scores[later] > _CLEAR * np.sqrt(variance)))
 
-    return [at + 1 < len(scores) and leads(at) for at in range(min(n, len(scores)))]
+    measured = len(own) >= _FEWEST_BLOCKS
+    return [measured and at + 1 < len(scores) and leads(at) for at in range(min(n, len(scores)))]
 
 
 def reliability(described: Described) -> float:

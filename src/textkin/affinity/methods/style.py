@@ -55,8 +55,8 @@ class StyleVectors(Described):
 
     def all_left_out(self, others: Self) -> Iterator[Array]:
         """Score many senders in one product, as reading the others' vectors takes longest."""
-        vectors, rows = others.styles.vectors, range(len(self))
+        vectors, rows = others.styles.vectors.astype(np.float64), range(len(self))
         for start in rows[::_AT_ONCE]:
             some = [self.styles.jackknife(row)[1:] for row in rows[start : start + _AT_ONCE]]
-            scores = to_score(np.concatenate(some, dtype=vectors.dtype) @ vectors.T)
+            scores = to_score(np.concatenate(some) @ vectors.T)
             yield from np.split(scores, len(some))

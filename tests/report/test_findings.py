@@ -20,7 +20,9 @@ def nearest(report):
 
 @pytest.mark.parametrize("method", ["wmd", "profile", "style", "match"])
 def test_the_examples_pairs_are_found(messages, method):
-    found = nearest(Report.of(messages, method=method))
+    report = Report.of(messages, method=method)
+    found = nearest(report)
+    assert report.chosen.method == method and report.words.method in ("wmd", "profile")
     assert (found["Priya"], found["Howard"]) == ("Jess", "Margaret")
 
 

@@ -44,6 +44,7 @@ def anonymise(report: Content) -> Content:
             if couple
         },
         words=renamed(report.words),
+        match=renamed(report.match),
         changes=[
             replace(change, senders=(aliases[a], aliases[b]), time=None)
             for change in report.changes

@@ -57,6 +57,7 @@ class Content:
     style: Comparison | None
     traits: Mapping[Senders, Traits]
     words: Comparison | None = None
+    match: Comparison | None = None
     word_links: Mapping[Senders, Sequence[Link]] = field(default_factory=dict)
     changes: Sequence[Change] = ()
     tested_over_time: int = 0
@@ -69,6 +70,11 @@ class Content:
         """Those of ``style`` and ``words`` that there are."""
         both = {"style": self.style, "words": self.words}
         return {kind: comparison for kind, comparison in both.items() if comparison}
+
+    @property
+    def chosen(self) -> Comparison | None:
+        """The comparison by `method`. A private match's is a third, which the page leaves out."""
+        return {"style": self.style, "match": self.match}.get(self.method, self.words)
 
     @cached_property
     def by_name(self) -> dict[str, Person]:

@@ -15,6 +15,7 @@ from textkin.report.wording import day, isolated, listed, percent, quoted
 _LEAD = 2.0  # Standard errors by which a pair must be ahead of every rival.
 _PLAINLY = 3.0
 _FEWEST_SAID = 8
+_NEXT_TO_NONE = 0.1
 _MOST_NEAREST, _MOST_SAYINGS, _MOST_NAMED = 2, 2, 4
 
 _TOPICS = {"style": "How they type", "words": "What they talk about"}
@@ -80,9 +81,10 @@ def _couple(report: Content) -> Iterator[Finding]:
     if report.style:
         stands = standing(report.style, report.style.score(0, 1))
         shared = _reasons(report, "style", senders)
+        several = len(report.traits_of(*senders).shared) > 2
         what = {
             UNDECIDED: "type neither clearly more nor less alike than most pairs",
-            ALONE: "have habits in common" if shared else "share no habit that stands out",
+            ALONE: f"have {'several' if several else 'few'} habits in common",
         }.get(stands, f"type {stands.words}")
         yield Finding("couple", _TOPICS["style"], f"{_names(senders)} {what}.", shared, senders)
     if words := _reasons(report, "words", senders):
@@ -132,7 +134,10 @@ def _clear_nearest(comparison: Comparison) -> list[Pair]:
     # The more people, the more chances of luck.
     lead, pairs = _LEAD if len(everyone) <= FEW else _LEAD + 0.5, []
     for a, (nearest, clear) in enumerate(zip(comparison.nearest, comparison.clear, strict=True)):
-        if clear[0]:
+        # Of people who share next to no word, one is still the nearest.
+        if clear[0] and not (
+            comparison.from_zero and comparison.low[a, nearest[0]] < _NEXT_TO_NONE
+        ):
             others = np.delete(everyone, [a, nearest[0]])
             rivals = np.column_stack([np.full_like(others, a), others])
             if comparison.leads((a, nearest[0]), rivals).min() > lead:

@@ -38,7 +38,7 @@ _EXPLAIN_ALL_UP_TO = 500
 _LINKS, _HABITS = 10, 5
 _PHRASE_CHARACTERS, _FEWEST_CHARACTERS = 2_000_000, 5000
 _TIMES_THE_LANGUAGE = 3
-_KNOWN, _MOST_AGAINST_STRANGERS = 0.7, 30
+_MOST_AGAINST_STRANGERS = 30
 
 
 def gather(
@@ -79,7 +79,9 @@ def gather(
         content = _with_style(content, network, styles)
         yield content
 
-    by_words = cohort.using("wmd" if method == "style" else method)
+    if method == "match" and (network := _network(cohort.using(method), workers, progress)):
+        content = replace(content, match=Comparison.from_network(network))
+    by_words = cohort.using("wmd" if method in ("style", "match") else method)
     if len(by_words.senders) > _CROWD and by_words.method == "wmd" and not (model or chose_size):
         smaller = by_words.corpus.under(by_words.model.using(Recipe(k=_CROWD_K)))
         by_words = replace(by_words, corpus=smaller)
@@ -113,17 +115,9 @@ def _network(cohort: Cohort, workers: int | None, progress: Progress) -> Network
 
 def _with_style(content: Content, network: Network, styles: Styles) -> Content:
     typical = to_score(np.quantile(styles.background.typical, [0.1, 0.5, 0.9]))
-    known = [
-        sum(
-            share
-            for code, share in typist.spelling.shares[1].items()
-            if code in styles.background.roots
-        )
-        for typist in styles.typists
-    ]
     # Any two who share a language that the background lacks would seem alike beside its pairs.
     # A crowd has pairs enough of its own, and often one way of writing, such as the tweet.
-    by_strangers = np.mean(known) > _KNOWN and len(known) <= _MOST_AGAINST_STRANGERS
+    by_strangers = not styles.is_foreign and len(styles.senders) <= _MOST_AGAINST_STRANGERS
     style = Comparison.from_network(network, typical.tolist() if by_strangers else None)
     habits = Habits.from_styles(styles)
     rows = {name: row for row, name in enumerate(styles.senders)}

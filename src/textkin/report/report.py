@@ -17,7 +17,6 @@ from textkin.messages import Message, find_sender
 from textkin.progress import Progress, silent
 from textkin.report import summary
 from textkin.report.anonymity import anonymise
-from textkin.report.comparison import Comparison
 from textkin.report.content import Content, Person
 from textkin.report.figure import draw_map
 from textkin.report.gathering import gather
@@ -66,34 +65,30 @@ class Report(Content):
         return cls(**{field.name: getattr(content, field.name) for field in fields(content)})
 
     @property
-    def _chosen(self) -> Comparison | None:
-        return self.style if self.method == "style" else self.words
-
-    @property
     def people(self) -> list[Person]:
         """Those whom the chosen method scores."""
-        return [self.by_name[name] for name in self._chosen.names] if self._chosen else []
+        return [self.by_name[name] for name in self.chosen.names] if self.chosen else []
 
     @property
     def too_little(self) -> list[Person]:
         """Those whom it does not."""
-        scored = self._chosen.places if self._chosen else ()
+        scored = self.chosen.places if self.chosen else ()
         return [person for person in self.everyone if person.name not in scored]
 
     @property
     def similarities(self) -> Array:
         """The scores of all pairs of `people`."""
-        return self._chosen.similarities if self._chosen else np.empty((0, 0))
+        return self.chosen.similarities if self.chosen else np.empty((0, 0))
 
     @property
     def positions(self) -> Array:
         """Their places on the map."""
-        return self._chosen.positions if self._chosen else np.empty((0, 2))
+        return self.chosen.positions if self.chosen else np.empty((0, 2))
 
     @property
     def links(self) -> dict[tuple[int, int], Sequence[Link]]:
         """The words that carry the score of a pair of `people`."""
-        places = self.words.places if self.words and self.method != "style" else {}
+        places = self.words.places if self.words and self.words is self.chosen else {}
         return {(places[a], places[b]): own for (a, b), own in self.word_links.items() if places}
 
     def anonymous(self) -> "Report":
@@ -109,13 +104,13 @@ class Report(Content):
 
     def svg(self) -> str:
         """Return the chosen method's map alone, as a figure for print."""
-        if self._chosen is None:
+        if self.chosen is None:
             raise TooLittleText(
                 f"Fewer than two senders have the text for a map by {self.method}",
                 "give a longer export",
                 Remedy("choose another method", "method"),
             )
-        return draw_map(self, self._chosen)
+        return draw_map(self, self.chosen)
 
     def summary(self) -> dict[str, Any]:
         """Return the findings as plain values, ready for JSON."""

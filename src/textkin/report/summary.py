@@ -12,12 +12,11 @@ from textkin.report.wording import plain
 
 def summarise(report: Content) -> dict[str, Any]:
     """Return what ``textkin report --json`` prints."""
-    style, words = _scores(report, report.style), _scores(report, report.words)
     return {
         "method": report.method,
-        **(style if report.method == "style" else words),
-        "style": style,
-        "words": words,
+        **_scores(report, report.chosen),
+        "style": _scores(report, report.style),
+        "words": _scores(report, report.words),
         "findings": [
             {
                 "kind": f.kind,

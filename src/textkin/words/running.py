@@ -59,14 +59,14 @@ class RunningText:
         """Cut each distinct chunk once."""
         split = [chunks(text) for text in texts]
         distinct: Numbering[str] = Numbering()
-        found = distinct.of(chain.from_iterable([*own, BREAK] for own in split))
+        found = distinct.number(chain.from_iterable([*own, BREAK] for own in split))
         wide = "".join(chunk for chunk in distinct if not chunk.isascii())
         kana, both = len(_JAPANESE.findall(wide)), sum(map(len, _UNSPACED.findall(wide)))
         unspaced = "ja" if 4 * kana > both else "zh"
         pieces = [_pieces(chunk, unspaced) for chunk in distinct]
 
         words: Numbering[str] = Numbering()
-        flat = words.of(chain([BREAK], chain.from_iterable(pieces)))[1:]
+        flat = words.number(chain([BREAK], chain.from_iterable(pieces)))[1:]
         sizes = np.fromiter(map(len, pieces), np.intp)
         lengths = sizes[found]
         shifts = (np.cumsum(sizes) - sizes)[found] - (np.cumsum(lengths) - lengths)

@@ -17,7 +17,7 @@ from textkin.threads import share_out, thread_count
 CHANCE_REPEAT = 18
 """Characters up to which people send the same text without copying it."""
 
-_MOST_CELLS = 16_000_000  # N-grams times senders.
+_MOST_CELLS = 14_000_000  # N-grams times senders.
 _SAMPLED_FOR_A_GRAM, _MOST_SAMPLED = 20, 8_000_000  # Characters that the vocabulary comes from.
 _LONGEST_SPELL = 4096
 _SMALL = 200_000  # Characters below which even an n-gram seen once is worth keeping.

@@ -89,7 +89,7 @@ class Vocabulary:
         levels = iter(np.split(found, spans[1:, 0]))
         for stream in streams:
             self._find(stream, using, list(islice(levels, ORDERS[stream.name])))
-        starts = np.zeros((2, len(texts) + 1), np.int64)
+        starts = np.zeros((2, len(texts) + 1), np.intp)
         using.tally(found, spans, len(self.keys), starts, lists)
         sizes = np.maximum(np.diff(spans) - _EARLIER, 0).sum(axis=0)
         firsts, repeats = (Lists(s, grams[: s[-1]]) for s, grams in zip(starts, lists, strict=True))

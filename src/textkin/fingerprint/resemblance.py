@@ -6,6 +6,7 @@ chat, so each is set beside what the sender's own held-out messages get, and wha
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple, Self
@@ -142,8 +143,12 @@ class Resemblance:
         expected = [(len(names),), (senders, len(names)), *[(senders,)] * 2]
         if [table.shape for table in tables] != expected + [(senders, SCORES)] * 3:
             raise ValueError("The arrays do not fit together.")
-        # A textkin with other small words would number them in another order.
-        order = np.argsort(list(map(code_of, names)))
+        # A textkin with other small words lacks some features, and numbers the rest differently.
+        places = {}
+        for place, name in enumerate(names):
+            with suppress(KeyError):
+                places[code_of(name)] = place
+        order = [places[code] for code in sorted(places)]
         tables = tables._replace(typical=tables.typical[order], rates=tables.rates[:, order])
         return cls(tuple(names[i] for i in order), tuple(settings["languages"]), tables)
 

@@ -114,7 +114,7 @@ def commonest_words(texts: Sequence[str]) -> Array:
 
 
 def _letters(texts: Sequence[str]) -> _Letters:
-    bounds = np.append(0, np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)) + 2))
+    bounds = np.append(0, np.cumsum(np.fromiter(map(len, texts), np.intp, len(texts)) + 2))
     # A first symbol of 0 would leave an n-gram with the key of its own suffix.
     joined = f" {'  '.join(texts)} ".replace("\0", "\ufffd")
     codes = np.frombuffer(joined.encode("utf-32-le", "surrogatepass"), "<u4")[: bounds[-1]].copy()

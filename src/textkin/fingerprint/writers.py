@@ -13,7 +13,7 @@ from textkin.fingerprint.scaling import USUAL_POWERS, Scaling
 from textkin.fingerprint.shapes import LONGEST
 from textkin.fingerprint.splits import evenly, split_by_time
 
-_CHARACTERS, _GRAMS = 400_000, 80_000
+_CHARACTERS, _GRAMS = 250_000, 60_000
 _MOST_SENDERS, _FEWEST_MESSAGES, _FEWEST_TESTED = 12, 20, 10
 
 

@@ -1,5 +1,7 @@
 """An option takes effect or is refused, and a model scores only text that it suits."""
 
+import gzip
+
 import pytest
 
 from textkin import Message, Model, Network, Recipe
@@ -76,6 +78,10 @@ def test_a_word_cut_off_within_a_character_is_passed_over(chat, tmp_path):
     path = tmp_path / "own.vec"
     path.write_bytes("3 2\nthe 1 0\nпривет".encode()[:-1] + b" 1 1\nat 0 2\n")
     assert Model.fit(chat, Recipe(vectors=path)).embedding.words == ["the", "at"]
+    for other in (gzip.compress(b"the 1 0\n", mtime=0), "the 1 0\n".encode("utf-16"), b""):
+        path.write_bytes(other)
+        with pytest.raises(DamagedFile, match="unzipped UTF-8"):
+            Model.fit(chat, Recipe(vectors=path))
 
 
 def test_min_messages_is_only_for_halves(cli, example):

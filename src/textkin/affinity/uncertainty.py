@@ -17,7 +17,9 @@ TRUSTED = 0.5
 """The least `reliability` at which a ranking is more signal than noise."""
 
 _REACH = 1.96  # Standard errors on each side of a 95% interval.
-_CLEAR = 1.1  # Widened standard errors by which one must lead each other: about 90%, one-sided.
+# The standard errors by which a clear sender leads each later one. Chance leads among few rivals
+# are commoner, and these keep them under 5%. The last is for the nearest of five or more.
+_CLEAR = (2.0, 1.5, 1.25, 1.1)
 _FEWEST_BLOCKS = 3
 _UNMEASURED = 0.1  # The error given to someone with fewer: wider than 100 words have shown.
 _SAMPLE = 24
@@ -70,7 +72,8 @@ def clear(scores: Array, own: Array, theirs: Array, n: int) -> list[bool]:
         variance = (
             ((own[:, later] - own[:, at, None]) ** 2).sum(axis=0) + theirs[later] + theirs[at]
         )
-        return bool(np.all(scores[at] - scores[later] > _CLEAR * np.sqrt(variance)))
+        needed = _CLEAR[0 if at else min(len(scores) - 1, len(_CLEAR)) - 1]
+        return bool(np.all(scores[at] - scores[later] > needed * np.sqrt(variance)))
 
     measured = len(own) >= _FEWEST_BLOCKS
     return [measured and at + 1 < len(scores) and leads(at) for at in range(min(n, len(scores)))]

@@ -50,6 +50,7 @@ def _text(file: Path, lexicon: Lexicon) -> Iterator[tuple[str, Array]]:
     with file.open(encoding="utf-8-sig", errors="replace") as stream:
         lines = filter(str.strip, stream)
         first = next(lines, "")
+        float(first.split()[-1] if first else "")  # Or else it is zipped, or not UTF-8.
         has_header = len(first.split()) == 2 and all(map(str.isdigit, first.split()))
         unread = int(first.split()[0]) if has_header else 0
         dimensions = int(first.split()[1]) if has_header else len(first.split()) - 1

@@ -1,6 +1,6 @@
 """Install textkin with no extras in a clean environment, and use it from outside the checkout.
 
-    python .ci/try_wheel.py [SOURCE]
+    PYTHONPATH=. python .ci/try_wheel.py [SOURCE]
 
 SOURCE is anything that pip installs, such as a git URL. The default is a wheel built here.
 """
@@ -19,6 +19,8 @@ from pathlib import Path
 from urllib.request import urlopen
 
 from playwright.sync_api import sync_playwright
+
+from tests.app.phones import PHONE, Phone
 
 ROOT = Path(__file__).resolve().parent.parent
 CHAT = ROOT / "examples" / "allotment.txt"
@@ -58,16 +60,13 @@ def match_on_the_page(textkin: Path, url: str) -> None:
     with subprocess.Popen(command, stdout=subprocess.PIPE) as inviter, sync_playwright() as driver:
         try:
             browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
-            page = browser.new_page()
-            page.set_default_timeout(60_000)
-            page.goto(json.loads(inviter.stdout.readline())["link"])
-            page.get_by_label("Choose an export").set_input_files(CHAT)
-            page.get_by_role("checkbox", name="Jess").check()
-            page.get_by_role("button", name="Continue").click()
-            page.get_by_role("button", name="Accept and compare").click()
-            score = json.loads(inviter.stdout.readline())["similarity"]
-            page.locator("#result").wait_for()
-            assert float(page.locator("#score").get_attribute("value")) == score
+            phone = Phone(browser.new_context(**PHONE))
+            phone.open(json.loads(inviter.stdout.readline())["link"])
+            phone.tap("Choose my chat")
+            phone.page.locator("#files").set_input_files(CHAT)
+            phone.choose("Jess")
+            phone.accept()
+            assert phone.scores() == {"style": json.loads(inviter.stdout.readline())["similarity"]}
         finally:
             inviter.terminate()
 
@@ -83,6 +82,10 @@ def main() -> None:
 
         run("report", CHAT, "-o", "report.html")
         assert "Margaret" in (home / "report.html").read_text(encoding="utf-8")
+        answer = run("verify", CHAT, "--sender", "Priya", "Good morning, all.", "--json")
+        assert json.loads(answer)["verdict"] != "same"
+        run("app", "-o", "site")
+        assert (home / "site" / "index.html").is_file()
         run("fingerprint", "train", CHAT, "-o", "style")
         verdict = run("fingerprint", "who", "style", "Good morning, all members.", "--json")
         assert json.loads(verdict)["sender"] in ("Margaret", "Howard")

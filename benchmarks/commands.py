@@ -60,7 +60,7 @@ def jobs(source, me):
         "read": ([source], lambda: read(source)),
         "report": ([source, "-o", "r.html"], lambda: Report.of(read(source)).save("r.html")),
         "verify": ([source, "--sender", me, QUESTION], verify),
-        "scan doubles": ([source], lambda: find_doubles(texts_by_sender(read(source)))),
+        "scan doubles": ([source], lambda: find_doubles(read(source))),
         "model": ([source, "-o", "model"], lambda: Model.fit(read(source)).save("python.model")),
         "sign": (
             [source, "--me", me, "--model", "model", "-o", "sig"],

@@ -1,4 +1,4 @@
-"""Six people with uneven histories: are the scores stable, and is what they call clear so?
+"""Six people with uneven histories: how stable the scores are, and how true `clear` is.
 
 Twin: one person under two names is the top pair. Retest: rank correlation with the scores from
 everyone's next messages, volumes reversed. Busiest: the two busiest are the top pair. Volume: rank

@@ -62,7 +62,9 @@ class Signatures(Described):
         counts, model = corpus.counts_of(senders), corpus.model
         choose, rows = model.chooser(counts), np.arange(len(senders))
         names = [*counts.words, *model.themes.names]
-        chosen = Sparse.from_rows([choose(*counts.matrix[row]) for row in rows.tolist()], len(names))
+        chosen = Sparse.from_rows(
+            [choose(*counts.matrix[row]) for row in rows.tolist()], len(names)
+        )
         return cls(chosen, names, model, counts, rows, choose)
 
     def __len__(self) -> int:

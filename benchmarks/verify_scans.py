@@ -8,7 +8,7 @@ from textkin import Message
 from textkin.fingerprint.verify.scans import find_changes, find_doubles
 
 SIZES, VOLUMES = (2, 4, 6, 6, 12), (240, 150, 100, 60, 40, 30)
-CLEAN, PLANTED = 60, 30
+CLEAN, PLANTED = 100, 50
 
 
 def draw(corpus, volumes, random):

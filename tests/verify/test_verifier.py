@@ -66,8 +66,18 @@ def test_texts_in_the_export_do_not_vouch_for_themselves(write):
 )
 def test_says_why_it_cannot_tell(ann, asked, reason):
     answer = ann.check(asked)
-    assert (answer.verdict, answer.ratio, answer.evidence) == ("unsure", 1, ())
+    assert (answer.verdict, answer.evidence) == ("unsure", ())
+    assert answer.ratio == (0.1 if reason == "language" else 1)
     assert reason in answer.sentence
+
+
+def test_english_is_foreign_to_someone_known_in_german(write):
+    german = {"the": "die", "and": "und", "you": "du", "we": "wir", "is": "ist", "it": "es"}
+    german |= {"with": "mit", "for": "für", "to": "zu", "of": "von", "are": "sind", "at": "an"}
+    words = (text.split() for text in write("Ann", 100))
+    known = [" ".join(german.get(word, f"ge{word}") for word in own) + " in so" for own in words]
+    asked = [f"{text} in so" for text in write("Bo", 10)]
+    assert "language" in Verifier().fit(known).check(asked).sentence
 
 
 def test_too_little_known_text_decides_nothing(write):

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, islice, zip_longest
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,6 +20,15 @@ from textkin.style.background import Background
 FEWEST_KNOWN = 10
 
 _MOST_KNOWN, _MOST_OTHERS, _FEWEST_OTHERS, _MOST_PARTNERS = 500, 400, 20, 10
+# In chat, strangers write in an unexpected language about ten times as often as the person does.
+_FOREIGN = 0.1
+
+
+class Obstacle(NamedTuple):
+    """A `reason` that follows "Cannot tell:", and the likelihood ratio of that reason itself."""
+
+    reason: str
+    ratio: float = 1.0
 
 
 def distinct(texts: Iterable[str]) -> list[str]:
@@ -80,17 +90,18 @@ class Comparison:
     def _language(self) -> Language:
         return Language(self.known)
 
-    def obstacle(self, asked: Sequence[str], name: str = "this person") -> str | None:
-        """Say why nothing can be told of these texts, if that is so."""
+    def obstacle(self, asked: Sequence[str], name: str = "this person") -> Obstacle | None:
+        """Say why the typing of these texts cannot be weighed, if that is so."""
         if not (bag := words_of(asked)):
-            return "there are no words to go by."
+            return Obstacle("there are no words to go by.")
         if len(self.known) < FEWEST_KNOWN or not self._language.has_words:
-            return (
+            return Obstacle(
                 f"there is too little else by {name} ({counted(len(self.known), 'message')}). "
                 f"It takes {FEWEST_KNOWN} different messages with words, and works well from 50."
             )
         if self._language.is_foreign(asked, bag):
-            return f"this does not seem to be in the language that {name} is known to write."
+            reason = f"this does not seem to be in a language that {name} is known to write."
+            return Obstacle(reason, _FOREIGN)
         return None
 
     def log_ratios(self, asked: Sequence[str], further: Sequence[int] = (0,)) -> Array:

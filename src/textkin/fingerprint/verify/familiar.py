@@ -9,6 +9,7 @@ from textkin.words.tokens import count_words
 _COMMONEST, _FEWEST_WORDS, _FEWEST_KNOWN_WORDS = 100, 5, 10
 # Shares of what the person's commonest words make up of their own text.
 _STRANGE, _RELATED = 0.12, 0.7
+_MOSTLY = 0.6
 
 
 def words_of(texts: Sequence[str]) -> Counter[str]:
@@ -32,9 +33,8 @@ class Language:
         expected = self._share * bag.total()
         if found < _STRANGE * expected:
             return bag.total() >= _FEWEST_WORDS
+        if found >= _RELATED * expected:
+            return False
         # Related languages share small words, so their lists must tell them apart.
-        return found < _RELATED * expected and not _listed(self._texts) >= _listed(texts)
-
-
-def _listed(texts: Sequence[str]) -> set[str]:
-    return set(spell(texts).languages)
+        known, asked = (spell(own).shares[1] for own in (self._texts, texts))
+        return any(share > _MOSTLY > 4 * known.get(code, 0) for code, share in asked.items())

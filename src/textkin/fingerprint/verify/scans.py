@@ -120,7 +120,8 @@ def find_changes(
             f"This needs a sender with {_FEWEST_BEFORE + _FEWEST_AFTER} different messages",
             "give a longer chat",
         )
-    bar = 2.2 + math.log(sum(max(len(texts[name]) / _MESSAGES_A_COMPARISON, 1) for name in names))
+    comparisons = sum(max(len(texts[name]) / _MESSAGES_A_COMPARISON, 1) for name in names)
+    bar = 2.4 + 0.55 * math.log(comparisons)
     findings = []
     for done, name in enumerate(names):
         progress("Looking for changes", done, len(names))
@@ -128,13 +129,16 @@ def find_changes(
         for cut in _likeliest_cuts(own):
             if cut - since < _FEWEST_BEFORE:
                 continue
-            weighing = _Weighing(own[since:cut], rest, own[cut:][:_ASKED], background, calibration)
-            if weighing.log_ratio() <= -bar:
+            before, after = own[since:cut], own[cut:][:_ASKED]
+            forth = _Weighing(before, rest, after, background, calibration)
+            back = _Weighing(after, rest, evenly(before, _ASKED), background, calibration)
+            # Someone who only widens their range fails the second test: their past still fits.
+            if forth.log_ratio() <= -bar and back.log_ratio() <= -math.log(2):
                 since, position = cut, places[name][own[cut]]
                 time = sent[name][position].time
                 when = f"{time:%Y-%m-%d}" if time else f"their message {position + 1:,}"
                 sentence = f"From about {when}, {name} types like someone else."
-                findings.append(Change(name, time, position, sentence, weighing.evidence()))
+                findings.append(Change(name, time, position, sentence, forth.evidence()))
     return _scan(findings, names, texts)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from textkin.arrays import Array
 from textkin.style.background import Background
-from textkin.style.features import KINDS, Spelling, occurrences
+from textkin.style.features import KINDS, Spelling, kinds_of, occurrences
 
 _LONGEST = 300  # Characters of a message whose runs count.
 _RUN = 4
@@ -50,7 +50,7 @@ def typical_rates(spelling: Spelling, background: Background) -> list[Rates]:
 
 
 def _is_wordy(codes: Array) -> Array:
-    return np.isin(codes >> 56, [KINDS.index("words"), KINDS.index("cased")])
+    return np.isin(kinds_of(codes), [KINDS.index("words"), KINDS.index("cased")])
 
 
 def _character_runs(texts: Sequence[str]) -> tuple[Array, Array]:

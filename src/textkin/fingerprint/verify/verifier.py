@@ -24,7 +24,7 @@ ADVICE = (
     "such as a call to the number that you already had."
 )
 
-_MOST_ASKED = 200
+_MOST_ASKED, _ENOUGH_KNOWN = 200, 50
 _STRONGEST = 10_000  # There were too few cases to calibrate anything beyond it.
 _FURTHER = (2, 5, 10, 15, 20, 30, 40)
 
@@ -95,8 +95,10 @@ class Verifier:
             comparison = self._last  # It has done its learning.
         self._last = comparison
         asked = evenly(asked, _MOST_ASKED)
-        if reason := comparison.obstacle(asked, self._name):
-            return Verification("unsure", 1.0, f"Cannot tell: {reason}", (), len(asked))
+        if found := comparison.obstacle(asked, self._name):
+            return Verification(
+                "unsure", found.ratio, f"Cannot tell: {found.reason}", (), len(asked)
+            )
         now, *later = comparison.log_ratios(asked, (0, *_FURTHER))
         ratio = min(max(math.exp(now), 1 / _STRONGEST), _STRONGEST)
         evidence = comparison.habits.evidence(asked)
@@ -107,7 +109,9 @@ class Verifier:
                 for further, then in zip(_FURTHER, later, strict=True)
                 if _verdict(then, len(asked) + further) != "unsure"
             )
-            more = next(settled, None)
+            # Texts that lean neither way mostly do once they are many, if enough is known.
+            hopeful = len(comparison.known) >= _ENOUGH_KNOWN and len(asked) < _FURTHER[-1]
+            more = next(settled, _FURTHER[-1] if hopeful else None)
         sentence = _sentence(verdict, ratio, self._name, len(asked), more)
         return Verification(verdict, ratio, sentence, evidence, len(asked), more)
 

@@ -85,3 +85,13 @@ def test_a_backup_replaces_only_a_backup(file, cli):
     copy.write_text("notes")
     cli("backup", *place, "-o", copy, ok=False)
     assert copy.read_text() == "notes"
+
+
+def test_no_accounts_replace_some_only_by_force(file):
+    with Database(sqlite_url(file)) as database:
+        back_up(database, copy := file.with_name("copy"))
+    with Database(sqlite_url(file.with_name("new.sqlite"))) as empty:
+        empty.migrate()
+        with pytest.raises(InvalidValue, match="6 that would be lost"):
+            back_up(empty, copy)
+        assert back_up(empty, copy, force=True) == back_up(empty, copy) == 0

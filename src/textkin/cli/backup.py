@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from textkin.cli.options import AsJson, Output, grouped
+from textkin.cli.options import AsJson, Force, Output, grouped
 from textkin.cli.output import print_json, say
 from textkin.cli.serve import Place
 
@@ -14,7 +14,7 @@ commands = typer.Typer()
 
 @commands.command()
 @grouped
-def backup(place: Place, output: Output, as_json: AsJson = False) -> None:
+def backup(place: Place, output: Output, force: Force = False, as_json: AsJson = False) -> None:
     """Save a server's accounts and counts, while it runs.
 
     Example: textkin backup --data /var/lib/textkin -o textkin.backup
@@ -23,7 +23,7 @@ def backup(place: Place, output: Output, as_json: AsJson = False) -> None:
     from textkin.server.database import Database
 
     with Database(place.url()) as database:
-        _report("saved", back_up(database, output), as_json=as_json)
+        _report("saved", back_up(database, output, force=force), as_json=as_json)
 
 
 @commands.command()

@@ -8,7 +8,7 @@ import gzip
 import shutil
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from sqlalchemy import Connection, delete, func, inspect, select
@@ -23,10 +23,11 @@ _KEPT = (totals, accounts, words)
 _REPLACE = Remedy("erase what is there and restore the backup", "replace")
 
 
-def back_up(database: Database, path: Path) -> int:
+def back_up(database: Database, path: Path, *, force: bool = False) -> int:
     """Save the database as it is at one moment, while servers run; return how many accounts.
 
-    A damaged one is refused, so that it never takes the place of a sound backup.
+    A damaged one is refused, so that it never takes the place of a sound backup. Without `force`,
+    nor does one with no accounts take the place of a backup with some.
     """
     if path.resolve() in database.files():
         raise InvalidValue(f"{path} is part of the database itself", "give the backup another name")
@@ -45,6 +46,12 @@ def back_up(database: Database, path: Path) -> int:
             with copy.writing() as target, database.reading() as source:
                 saved = _copy(source, target)
                 _check_vocabularies(target, database.name)
+        if not saved and not force and (earlier := _accounts_in(path)):
+            raise InvalidValue(
+                f"{database.name} has no accounts, and {path} has {earlier:,} that would be lost",
+                "give the backup another name",
+                Remedy("replace it", "force"),
+            )
         with plain.open("rb") as unpacked, gzip.GzipFile("", "wb", 1, stream, 0) as packed:
             shutil.copyfileobj(unpacked, packed)
     return saved
@@ -76,6 +83,18 @@ def _fill(database: Database, copy: Database, *, replace: bool) -> int:
         for table in _KEPT:
             target.execute(delete(table))
         return _copy(source, target)
+
+
+def _accounts_in(path: Path) -> int:
+    if path.is_file():
+        with (
+            suppress(DamagedFile),
+            _scratch_file(path.parent) as plain,
+            _opened_backup(path, plain) as copy,
+            copy.reading() as connection,
+        ):
+            return _count_accounts(connection)
+    return 0
 
 
 def _check_vocabularies(connection: Connection, name: str) -> None:

@@ -75,5 +75,6 @@ def _whole_rows(source: Source, layout: Layout, context: Context) -> Iterator[li
     if strays := [line for name, line in doubts.items() if name not in known]:
         raise source.refusal(
             f"has a line {min(strays):,} that is no whole row, and may go on from the text above",
-            "put quotes around any text of several lines, or remove that line",
+            "put quotes around any text of several lines",
+            "if that line is a row, around its text",
         )

@@ -15,7 +15,6 @@ from textkin.report.wording import day, isolated, listed, percent, quoted
 _LEAD = 2.0  # Standard errors by which a pair must be ahead of every rival.
 _PLAINLY = 3.0
 _FEWEST_SAID = 8
-_NEXT_TO_NONE = 0.1
 _MOST_NEAREST, _MOST_SAYINGS, _MOST_NAMED = 2, 2, 4
 
 _TOPICS = {"style": "How they type", "words": "What they talk about"}
@@ -135,9 +134,8 @@ def _clear_nearest(comparison: Comparison) -> list[Pair]:
     lead, pairs = _LEAD if len(everyone) <= FEW else _LEAD + 0.5, []
     for a, (nearest, clear) in enumerate(zip(comparison.nearest, comparison.clear, strict=True)):
         # Of people who share next to no word, one is still the nearest.
-        if clear[0] and not (
-            comparison.from_zero and comparison.low[a, nearest[0]] < _NEXT_TO_NONE
-        ):
+        scant = comparison.similarities[a, nearest[0]] <= comparison.usual[1]
+        if clear[0] and (comparison.method == "style" or not scant):
             others = np.delete(everyone, [a, nearest[0]])
             rivals = np.column_stack([np.full_like(others, a), others])
             if comparison.leads((a, nearest[0]), rivals).min() > lead:

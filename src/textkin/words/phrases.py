@@ -22,7 +22,7 @@ _FEWEST_USES = 4
 _FALSE_DISCOVERIES = 0.05
 _TIMES_AS_OFTEN = 2.5
 _LEAST_SPREAD = 0.2  # Of a sender's messages, first use to last: one evening's subject is not them.
-_MOST_OF_ITS_USES = 0.7  # A longer phrase with this share of a term's uses stands in for it.
+_MOST_OF_ITS_USES = 0.8  # A longer phrase with this share of a term's uses stands in for it.
 _SAYING = 1.3  # A frequent phrase is easier to recognise than as frequent a word.
 _MOST_PHRASES, _MOST_EMOJI = 20, 5
 

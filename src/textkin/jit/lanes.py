@@ -12,6 +12,7 @@ lanes. Of a number and NaN, `min` and `max` return the second operand.
 
 import inspect
 import operator
+import platform
 from collections.abc import Callable
 from math import prod
 from typing import Any
@@ -30,6 +31,11 @@ if _FEATURES is None:
     _FEATURES = binding.get_host_cpu_features().flatten() if vars(config)["ENABLE_AVX"] else ""
 LANES = 16 if "+avx512f" in _FEATURES else 8 if "+avx" in _FEATURES else 4
 """How many float32 values fill a register."""
+
+HAS_WHOLE_PRODUCTS = platform.machine().lower() in ("x86_64", "amd64") and (
+    {4: "", 8: "+avx2", 16: "+avx512bw"}[LANES] in _FEATURES
+)
+"""Whether `add_whole_products` is one instruction, and so twice as fast as multiplying floats."""
 
 Pointer = Any
 """An address that compiled code indexes like an array, with no check on the index."""
@@ -314,6 +320,54 @@ def pair_up(builder: Any, first: Any, second: Any) -> Any:
 def second_of(builder: Any, pairs: Any) -> Any:
     """Return the second values that `pair_up` was given."""
     return builder.bitcast(builder.shl(builder.bitcast(pairs, _INTS), _INTS(16)), _FLOATS)
+
+
+@_primitive(_SINGLES)
+def pair_whole(builder: Any, first: Any, second: Any) -> Any:
+    """Round two values within ±32,767 to whole numbers, and hold both in the bits of each lane."""
+    low, high = (
+        builder.bitcast(builder.fadd(lanes, _FLOATS(1.5 * _MANTISSA)), _INTS)
+        for lanes in (first, second)
+    )
+    bits = builder.or_(builder.and_(low, _INTS(0xFFFF)), builder.shl(high, _INTS(16)))
+    return builder.bitcast(bits, _FLOATS)
+
+
+@_primitive(lambda sums, pairs, pair: sums)
+def add_whole_products(builder: Any, sums: Any, pairs: Any, pair: Any) -> Any:
+    """Add the product of each of `pairs` with one pair to int32 sums, held in the lanes' bits.
+
+    The lanes are twice `LANES`. Without `HAS_WHOLE_PRODUCTS`, nothing is added.
+    """
+    if not HAS_WHOLE_PRODUCTS:
+        return sums
+    halves = ir.VectorType(ir.IntType(16), 2 * LANES)
+    name = {4: "sse2.pmadd.wd", 8: "avx2.pmadd.wd", 16: "avx512.pmaddw.d.512"}[LANES]
+    kind = ir.FunctionType(_INTS, [halves, halves])
+    multiply = cgutils.get_or_insert_function(builder.module, kind, f"llvm.x86.{name}")
+    factor, places = builder.bitcast(_spread(builder, pair), halves), list(range(2 * LANES))
+    parts = [
+        builder.add(
+            builder.bitcast(_shuffle(builder, sums, sums, part), _INTS),
+            builder.call(
+                multiply, [builder.bitcast(_shuffle(builder, pairs, pairs, part), halves), factor]
+            ),
+        )
+        for part in (places[:LANES], places[LANES:])
+    ]
+    return builder.bitcast(_shuffle(builder, parts[0], parts[1], places), sums.type)
+
+
+@_primitive(lambda sums: sums)
+def from_whole(builder: Any, sums: Any) -> Any:
+    """Turn the sums of `add_whole_products` into floats."""
+    return builder.sitofp(builder.bitcast(sums, ir.VectorType(_INT, sums.type.count)), sums.type)
+
+
+@_primitive(Lanes(types.float32, 2 * LANES))
+def double_zeros(builder: Any) -> Any:
+    """Return twice `LANES` zeros."""
+    return builder.result_type(0)
 
 
 def _tag(builder: Any, lanes: Any, tags: Any, mask: Any) -> Any:

@@ -4,7 +4,7 @@ import numpy as np
 
 from textkin.arrays import Array
 from textkin.jit import compiled, kernel
-from textkin.jit.lanes import LANES, Pointer, on_cache_line, pointer, shifted
+from textkin.jit.lanes import Pointer, on_cache_line, pointer, shifted
 from textkin.wmd.costs import COSTS, EUCLIDEAN
 from textkin.wmd.indexing.bounding import (
     SHUT,
@@ -18,10 +18,14 @@ from textkin.wmd.indexing.bounding import (
 from textkin.wmd.indexing.query import Query
 from textkin.wmd.indexing.segments import Segment
 from textkin.wmd.signature import Signature
-from textkin.wmd.solving.products import write_costs
+from textkin.wmd.solving.vectors import prepare_columns, write_least_costs
+from textkin.wmd.solving.workspace import stride_for, workspace
 
 _ROWS_AT_ONCE = 48  # Their costs are summarised while still in the cache.
 _LARGEST_TABLE = 1 << 26  # Costs, of four bytes each.
+
+Columns = tuple[Array, int, Array]
+"""The query's vectors, its kind of cost, and a workspace."""
 
 
 class TunedQuery(Query):
@@ -30,11 +34,12 @@ class TunedQuery(Query):
     def __init__(self, signature: Signature, longest: float) -> None:
         super().__init__(signature, longest)
         k, dimensions = signature.vectors.shape
-        self._kind, self._width = COSTS.index(signature.cost), k + -k % (2 * LANES)
-        self._lines = on_cache_line(np.zeros, 2 + dimensions, self._width)
+        self._width = stride_for(k)
+        self._lines = on_cache_line(np.zeros, 2, self._width)
         self._lines[0, :k] = signature.weights
         self._lines[1] = np.where(np.arange(self._width) < k, 1, SHUT) * self.dearest
-        self._lines[2:, :k] = signature.vectors.T
+        work = workspace(_ROWS_AT_ONCE, k, dimensions)
+        self._columns = signature.vectors, COSTS.index(signature.cost), work
         self._table: tuple[Segment, Array, Array] | None = None
 
     def expect(self, segment: Segment, count: int) -> None:
@@ -43,7 +48,7 @@ class TunedQuery(Query):
         pays = count * len(segment.rows) / len(segment) > 2 * distinct
         if pays and distinct * self._width <= _LARGEST_TABLE and not self._tabled(segment):
             costs, summaries = self._room(distinct)
-            _tabulate(self._lines, self._kind, costs, summaries, segment.vectors)
+            _tabulate(self._lines, self._columns, costs, summaries, segment.vectors)
             self._table = segment, costs, summaries
 
     def dual_bounds(self, segment: Segment, chosen: Array, cutoff: float) -> Array:
@@ -55,7 +60,7 @@ class TunedQuery(Query):
         scratch = gathered, *lists, on_cache_line(np.empty, 5, self._width)
         arrays = segment.vectors, segment.rows, segment.weights, segment.starts
         found, room = np.empty(len(chosen)), table or self._room(most)
-        bound(self._lines, self._kind, *room, arrays, scratch, chosen, cutoff, found)
+        bound(self._lines, self._columns, *room, arrays, scratch, chosen, cutoff, found)
         return found
 
     def _tabled(self, segment: Segment) -> tuple[Array, Array] | None:
@@ -75,12 +80,19 @@ def _as_table(lines: Array, costs: Array, summaries: Array) -> Table:
 
 
 @kernel
-def _fill(table: Table, vectors: Pointer, count: int, d: int, kind: int) -> None:
-    width, query = table.width, shifted(table.a, 2 * table.width)
+def _prepare(columns: Columns) -> None:
+    query, kind, work = columns
+    prepare_columns(pointer(query), len(query), query.shape[1], kind, work)
+
+
+@kernel
+def _fill(table: Table, vectors: Pointer, count: int, columns: Columns) -> None:
+    query, kind, work = columns
+    n, d = query.shape
     for start in range(0, count, _ROWS_AT_ONCE):
         size = min(_ROWS_AT_ONCE, count - start)
-        costs = shifted(table.costs, start * width)
-        write_costs(shifted(vectors, start * d), size, d, query, costs, width, kind)
+        costs = shifted(table.costs, start * table.width)
+        write_least_costs(shifted(vectors, start * d), size, n, d, kind, costs, work)
         for row in range(start, start + size):
             summarise(table, row, kind == EUCLIDEAN)
 
@@ -101,15 +113,17 @@ def _together(vectors: Pointer, rows: Pointer, k: int, d: int, room: Pointer) ->
 
 
 @compiled
-def _tabulate(lines: Array, kind: int, costs: Array, summaries: Array, vectors: Array) -> None:
-    count, d = vectors.shape
-    _fill(_as_table(lines, costs, summaries), pointer(vectors), count, d, kind)
+def _tabulate(
+    lines: Array, columns: Columns, costs: Array, summaries: Array, vectors: Array
+) -> None:
+    _prepare(columns)
+    _fill(_as_table(lines, costs, summaries), pointer(vectors), len(vectors), columns)
 
 
 @compiled
 def bound(
     lines: Array,
-    kind: int,
+    columns: Columns,
     costs: Array,
     summaries: Array,
     segment: tuple[Array, Array, Array, Array],
@@ -124,13 +138,14 @@ def bound(
     gathered, in_order, weights_left, f, g = scratch
     rows_left = shifted(pointer(in_order), len(f))
     left = Problem(0, rows_left, pointer(weights_left), pointer(f), pointer(g))
-    d = vectors.shape[1]
+    d, kind = vectors.shape[1], columns[1]
+    _prepare(columns)
     for at in range(len(chosen)):
         start = starts[chosen[at]]
         k = starts[chosen[at] + 1] - start
         rows, b = shifted(pointer(all_rows), start), shifted(pointer(weights), start)
         if len(gathered):
-            _fill(table, _together(pointer(vectors), rows, k, d, pointer(gathered)), k, d, kind)
+            _fill(table, _together(pointer(vectors), rows, k, d, pointer(gathered)), k, columns)
             rows = pointer(in_order)
         own, problem = table, Problem(k, rows, b, left.f, left.g)
         if kind == EUCLIDEAN:

@@ -21,54 +21,15 @@ from textkin.jit.lanes import (
     store,
     total,
 )
-from textkin.wmd.costs import COSINE, EUCLIDEAN
-from textkin.wmd.solving.axes import write_transposed
-from textkin.wmd.solving.guessing import Given, guess, write_scaled
-from textkin.wmd.solving.products import exact_cost, write_costs
+from textkin.wmd.costs import EUCLIDEAN
+from textkin.wmd.solving.guessing import guess, guess_again, write_scaled
 from textkin.wmd.solving.proving import cell, optimise
 from textkin.wmd.solving.simplex import DUST, WHOLE_MASS
-from textkin.wmd.solving.workspace import check_room, lay_out, square_of, stride_for, transposed_of
+from textkin.wmd.solving.vectors import Weighted, prepare_columns, solve_vectors
+from textkin.wmd.solving.workspace import lay_out, square_of
 
 Tile = tuple[int, int, int, int]
 """The top, bottom, left and right of a part of a matrix, as for slices."""
-
-Weighted = tuple[Pointer, Pointer, int]
-"""Float32 vectors, float64 weights that sum to one, and how many there are."""
-
-_COSINE_ROUNDING = 2.0**-22  # Float32 costs are no surer than this.
-
-
-@kernel
-def _prepare_columns(columns: Weighted, d: int, work: Array) -> None:
-    y, _, n = columns
-    check_room(work, 1, n, d)
-    stride, transposed = stride_for(n), transposed_of(work, n, d)
-    for t in range(d):
-        store(transposed, (t + 1) * stride - LANES, spread(0.0))
-    write_transposed(y, n, d, d, transposed, stride, square_of(work))
-
-
-@kernel
-def _solve_vectors(first: Weighted, second: Weighted, d: int, kind: int, work: Array) -> float:
-    """Find the plan that is optimal for float32 costs, and return its cost in float64."""
-    (x, supply, m), (y, demand, n) = first, second
-    layout = tree, _, rows, _ = lay_out(work, m, n, d)
-    write_costs(x, m, d, transposed_of(work, n, d), rows.cost, rows.stride, kind)
-    given = Given(rows.cost, rows.stride, 0.0, 1.0)
-    scale = 1.0 if kind == COSINE else write_scaled(rows.cost, rows.stride, n, rows, False).scale
-    if math.isnan(scale):
-        return scale
-    guess(layout, given, supply, demand, square_of(work))
-    optimise(rows.cost, rows.stride, m, n, tree, _COSINE_ROUNDING if kind == COSINE else 0.0)
-    result = 0.0
-    for node in range(m + n - 1):
-        tree.potential[node] *= 1 / scale
-        if tree.flow[node] > DUST:
-            above = tree.parent[node]
-            i, j = (node, above - m) if node < m else (above, node - m)
-            share = tree.flow[node] / WHOLE_MASS
-            result += share * exact_cost(shifted(x, i * d), shifted(y, j * d), d, kind)
-    return 2.0 if kind == COSINE and result > 2 else result
 
 
 @kernel
@@ -97,10 +58,10 @@ def solve_tile(
     solved = 0
     for b in range(left, right):
         columns = _signature_at(second, b)
-        _prepare_columns(columns, d, work)
+        prepare_columns(columns[0], columns[2], d, kind, work)
         for a in range(top, min(bottom, b) if symmetric else bottom):
             rows = _signature_at(first, a)
-            results[a * width + b] = result = _solve_vectors(rows, columns, d, kind, work)
+            results[a * width + b] = result = solve_vectors(rows, columns, d, kind, work)
             if symmetric:
                 results[b * width + a] = result
             solved += 1
@@ -138,7 +99,9 @@ def solve_stack(
         scaled = write_scaled(cost, n, n, rows, True)
         if not abs(whole - other) < slack * whole < math.inf or math.isnan(scaled.scale):
             return False
-        guess(layout, scaled, supply, demand, square_of(work))
+        found, cooled = guess(layout, scaled.scale, supply, demand, square_of(work))
+        if not found:
+            guess_again(layout, scaled, cooled, square_of(work))
         optimise(cost, n, m, n, tree, 0.0)
         result = 0.0
         for node in range(m + n - 1):
@@ -211,6 +174,6 @@ def solve_words(
                 _gather(vector, d, unit, shifted(gathered, kept * d))
                 kept += 1
     columns = shifted(gathered, m * d), shifted(weights, m), kept - m
-    _prepare_columns(columns, d, work)
-    value = _solve_vectors((gathered, weights, m), columns, d, int(EUCLIDEAN), work)
+    prepare_columns(columns[0], columns[2], d, int(EUCLIDEAN), work)
+    value = solve_vectors((gathered, weights, m), columns, d, int(EUCLIDEAN), work)
     return value * moved / (split * (count - split))

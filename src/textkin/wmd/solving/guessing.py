@@ -104,35 +104,52 @@ def _next_random(state: int) -> int:
     return (state * 1664525 + 1013904223) & 0xFFFFFFFF
 
 
-@kernel
-def guess(layout: Layout, given: Given, supply: Pointer, demand: Pointer, square: Pointer) -> None:
-    """Fill in the tree's masses and parents, and finite potentials for its columns.
+Cooled = tuple[float, float, bool]
+"""What `estimate_potentials` returns."""
 
-    The dual simplex wanders where many costs tie. It then gets a second try with the ties broken;
-    or, if that would be slow too, the tree is drawn from Sinkhorn's plan.
+
+@kernel
+def guess(
+    layout: Layout, scale: float, supply: Pointer, demand: Pointer, square: Pointer
+) -> tuple[bool, Cooled]:
+    """Fill in the tree's masses and its columns' potentials, and say if its parents are found too.
+
+    They are not where many costs tie, which makes the dual simplex wander: see `guess_again`.
     """
     tree, cuts, rows, columns = layout
     m, n = rows.size, columns.size
     set_masses(supply, demand, m, n, tree)
     write_transposed(rows.cost, m, n, rows.stride, columns.cost, columns.stride, square)
-    heat, sharpness, sharp = estimate_potentials(rows, columns, supply, demand, cuts.nodes)
+    cooled = heat, _, sharp = estimate_potentials(rows, columns, supply, demand, cuts.nodes)
     for j in range(n):
         potential = columns.potential[j]
-        tree.potential[m + j] = potential / given.scale if abs(potential) < 1e3 else 0.0
-    for attempt in range(0 if sharp else 1, 2):
-        if attempt:
-            drawn = sharpness < _TOO_DIFFUSE or (min(m, n) > _TOO_LARGE and not sharp)
-            rows = _reduced_with_noise(given, rows, columns, heat * (1.0 if drawn else _TIE / 10))
-            if drawn:
-                for j in range(n):
-                    tree.potential[m + j] = 0.0
-                start_greedily(rows.cost, rows.stride, m, n, tree)
-                return
-            write_transposed(rows.cost, m, n, rows.stride, columns.cost, columns.stride, square)
-            tighten(rows, columns, cuts.nodes)
-        plant(rows, columns, cuts, tree.mass)
-        if repair(rows, columns, cuts, WHOLE_MASS if attempt else (m + n) // 7, heat * _TIE):
-            break
-    gap = columns.first - m
-    for node in range(m + n - 1):
+        tree.potential[m + j] = potential / scale if abs(potential) < 1e3 else 0.0
+    return sharp and _grow_and_repair(layout, (m + n) // 7, heat * _TIE), cooled
+
+
+@kernel
+def guess_again(layout: Layout, given: Given, cooled: Cooled, square: Pointer) -> None:
+    """Find parents with the ties broken; or, if that would be slow, draw them from the plan."""
+    (tree, cuts, rows, columns), (heat, sharpness, sharp) = layout, cooled
+    m, n = rows.size, columns.size
+    drawn = sharpness < _TOO_DIFFUSE or (min(m, n) > _TOO_LARGE and not sharp)
+    rows = _reduced_with_noise(given, rows, columns, heat * (1.0 if drawn else _TIE / 10))
+    if drawn:
+        for j in range(n):
+            tree.potential[m + j] = 0.0
+        start_greedily(rows.cost, rows.stride, m, n, tree)
+    else:
+        write_transposed(rows.cost, m, n, rows.stride, columns.cost, columns.stride, square)
+        tighten(rows, columns, cuts.nodes)
+        _grow_and_repair((tree, cuts, rows, columns), WHOLE_MASS, 0.0)
+
+
+@kernel
+def _grow_and_repair(layout: Layout, patience: int, tie: float) -> bool:
+    tree, cuts, rows, columns = layout
+    plant(rows, columns, cuts, tree.mass)
+    feasible = repair(rows, columns, cuts, patience, tie)
+    m, gap = rows.size, columns.first - rows.size
+    for node in range(m + columns.size - 1):
         tree.parent[node] = cuts.parent[node] - gap if node < m else cuts.parent[node + gap]
+    return feasible

@@ -5,9 +5,25 @@ import numpy as np
 from textkin.jit import kernel
 from textkin.jit.lanes import LANES, Pointer, least, load, load_until, shifted
 from textkin.wmd.solving import simplex
-from textkin.wmd.solving.simplex import cell, optimise, set_masses, start_greedily
+from textkin.wmd.solving.simplex import (
+    cell,
+    cheapest_cell,
+    derive_flows,
+    derive_potentials,
+    optimise,
+    set_masses,
+    start_greedily,
+)
 
-__all__ = ["cell", "optimise", "set_masses", "start_greedily"]
+__all__ = [
+    "cell",
+    "cheapest_cell",
+    "derive_flows",
+    "derive_potentials",
+    "optimise",
+    "set_masses",
+    "start_greedily",
+]
 
 for _function in (
     simplex.set_masses,

@@ -16,7 +16,7 @@ Layout = tuple[Tree, Cuts, Axis, Axis]
 def room_for(m: int, n: int, dimensions: int) -> int:
     """Return the length of a workspace for problems of up to m rows and n columns."""
     span = m + n + 128
-    matrices = 4 * (m + 32) * (n + 32) + (dimensions + 16) * (n + 32)
+    matrices = 4 * (m + 32) * (n + 32) + (dimensions + 32) * (2 * n + m // 2 + 96)
     return (matrices + span * (span + 1024) // 32 + 32 * span + 512) // 2
 
 
@@ -34,7 +34,7 @@ def check_room(work: Array, m: int, n: int, dimensions: int) -> None:
 
 @kernel
 def lay_out(work: Array, m: int, n: int, dimensions: int) -> Layout:
-    """Divide up a workspace, all but the end that `square_of` and `transposed_of` give out."""
+    """Divide up a workspace, all but the end that the functions below give out."""
     check_room(work, m, n, dimensions)
     first = (m + 63) & -64
     span = first + ((n + 63) & -64)
@@ -90,6 +90,14 @@ def square_of(work: Array) -> Pointer:
 
 
 @kernel
-def transposed_of(work: Array, n: int, dimensions: int) -> Pointer:
-    """Return room for the columns' vectors, a line for each dimension."""
-    return shifted(square_of(work), -((dimensions + LANES - 1) & -LANES) * stride_for(n))
+def vector_room(work: Array, n: int, dimensions: int) -> tuple[Pointer, Pointer]:
+    """Return room for the columns' vectors with a line for each dimension, and for them rounded."""
+    lines, stride = (dimensions + LANES - 1) & -LANES, stride_for(n)
+    transposed = shifted(square_of(work), -lines * stride)
+    return transposed, shifted(transposed, -(lines // 2 + LANES) * stride)
+
+
+@kernel
+def rounding_room(work: Array, n: int, dimensions: int, count: int) -> Pointer:
+    """Return room for `round_vectors` to write `count` vectors, no more than m or n."""
+    return shifted(vector_room(work, n, dimensions)[1], -count * (dimensions // 2 + 1) - LANES)

@@ -181,3 +181,13 @@ def test_the_solver_stays_in_its_workspace_and_ignores_what_was_there(random, m,
     entries.solve_tile(*problem, memory[margin:-margin], out)
     assert out.item() == distance(a, b)
     assert memory[:margin].tobytes() == memory[-margin:].tobytes() == before
+
+
+def test_long_signatures_with_repeated_vectors(either_solver):
+    random = np.random.default_rng(0)
+    words = random.normal(size=(5, 20))
+    a, b = (Signature(words[random.integers(0, 5, k)], random.random(k)) for k in (300, 250))
+    cost = ot.dist(a.vectors.astype(float), b.vectors.astype(float), "cosine")
+    check_plan(transport_plan(a, b), cost, a.weights, b.weights, 1e-6)
+    assert distance(a, b) == pytest.approx(pot(cost, a.weights, b.weights), abs=1e-6)
+    assert len(a.merged()) == 5

@@ -48,11 +48,13 @@ def distance(a: Signature, b: Signature) -> float:
     ...          Signature([[3, 4], [0, 1]], [1, 1], cost="euclidean"))
     3.0
     """
-    return _solve_pair(a, b)[0]
+    shared_space(shared_space(None, a), b)
+    return _solve_pair(a.merged(), b.merged())[0]
 
 
 def transport_plan(a: Signature, b: Signature) -> Plan:
     """Return the flows from the vectors of `a` to those of `b` that make up their distance."""
+    shared_space(shared_space(None, a), b)
     value, record = _solve_pair(a, b)
     sources, targets, masses, potentials = read_record(record, len(a), len(b))
     costs = paired_costs(a.vectors[sources], b.vectors[targets], a.cost)
@@ -79,7 +81,6 @@ def distance_block(
 
 
 def _solve_pair(a: Signature, b: Signature) -> tuple[float, Array]:
-    shared_space(shared_space(None, a), b)
     solver = solver_for("solve_tile", seconds_for(len(a.weights) * len(b.weights)))
     solved: tuple[float, Array] = solver.solve_pair(a, b)
     return solved
@@ -91,6 +92,8 @@ def _solve_block(
     """Solve every pair; if both lists are one object, only once."""
     symmetric, threads = rows is columns, thread_count(workers)
     reduce(shared_space, rows if symmetric else rows + columns, None)
+    rows = [signature.merged() for signature in rows]
+    columns = rows if symmetric else [signature.merged() for signature in columns]
     out = np.zeros((len(rows), len(columns)))
     pairs = math.comb(len(rows), 2) if symmetric else out.size
     progress(_STAGE, 0, pairs)

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from textkin.arrays import Array
 from textkin.errors import InvalidValue, ModelMismatch
 from textkin.files import StrPath, write_private
+from textkin.numbering import Numbering
 from textkin.saved import SavedFormat
 from textkin.wmd.costs import COSTS, Cost
 
@@ -20,6 +21,8 @@ MAX_DIMENSIONS = 8192
 MAX_MODEL_LENGTH = 200
 MAX_BYTES = MAX_WORDS * (4 * MAX_DIMENSIONS + 8) + 4096
 MAX_COORDINATE = 1e15  # Squared distances must fit in float32.
+
+_WORTH_MERGING = 200  # Vectors; with fewer, a solve takes little longer than looking for repeats.
 
 
 def as_numbers(values: ArrayLike, name: str, *, axes: int) -> Array:
@@ -158,6 +161,19 @@ class Signature:
         """A row of int64 by which the solver reads this in place: `vectors`, `weights` and k."""
         return np.array([[self.vectors.ctypes.data, self.weights.ctypes.data, len(self)]], np.int64)
 
+    def merged(self) -> "Signature":
+        """Return a signature at the same distances, with repeated vectors merged if it is long."""
+        return self._merged or self if len(self.weights) > _WORTH_MERGING else self
+
+    @cached_property
+    def _merged(self) -> "Signature | None":
+        numbers = number_rows(self.vectors, Numbering())
+        _, firsts = np.unique(numbers, return_index=True)
+        if len(firsts) == len(self):
+            return None
+        weights = np.bincount(numbers, self.weights)
+        return self.from_checked(self.vectors[firsts], weights, self.space)
+
     def pack(self) -> bytes:
         """Return the bytes of the signature file, in which unit vectors are rounded to float16."""
         header = {"model": self.model, "words": len(self), "dimensions": self.dimensions}
@@ -205,6 +221,11 @@ def shared_space(space: Space | None, signature: object) -> Space:
         )
     own = signature.space
     return own if space is None or space == own else space.shared_with(own)
+
+
+def number_rows(vectors: Array, distinct: Numbering[bytes]) -> Array:
+    """Return a number for each of a signature's vectors, which is the same for equal ones."""
+    return distinct.number(vectors.view(f"V{vectors[0].nbytes}").ravel().tolist())
 
 
 def is_signature_file(path: Path) -> bool:

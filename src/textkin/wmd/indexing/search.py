@@ -35,14 +35,14 @@ class Search:
     """One query's progress. `solved` counts the transport problems that it has solved."""
 
     def __init__(self, signature: Signature, segments: Sequence[Segment], n: int) -> None:
-        self._signature, self._segments, self._n = signature, segments, n
+        self._signature, self._segments, self._n = signature.merged(), segments, n
         self._best: list[tuple[float, int]] = []
         self.solved = 0
         size, entries = sum(map(len, segments)), sum(len(segment.rows) for segment in segments)
         scan = plain.seconds_for(len(signature) * entries, size)
         self._solver = solver_for("solve_tile", scan * min(2 * n / size, 1))
         longest = max(segment.longest for segment in segments)
-        self._query = _query_type(scan / _BOUNDS_A_SOLVE)(signature, longest)
+        self._query = _query_type(scan / _BOUNDS_A_SOLVE)(self._signature, longest)
 
     def run(self) -> list[Neighbour]:
         """Return the nearest."""
@@ -74,7 +74,7 @@ class Search:
             if bounds[at] > self._cutoff:
                 break
             other = segment.signature(positions[at], self._signature.space)
-            value, _ = self._solver.solve_pair(self._signature, other)
+            value, _ = self._solver.solve_pair(self._signature, other.merged())
             insort(self._best, (value, offset + int(positions[at])))
             del self._best[self._n :]
             self.solved += 1

@@ -10,7 +10,7 @@ import numpy as np
 
 from textkin.arrays import Array
 from textkin.numbering import Numbering
-from textkin.wmd.signature import Signature, Space
+from textkin.wmd.signature import Signature, Space, number_rows
 
 TYPES = {"vectors": "<f4", "rows": "<i4", "weights": "<f8", "starts": "<i8", "centres": "<f4"}
 MOST_VECTORS = 1 << 18
@@ -105,11 +105,10 @@ def _full(vectors: int, entries: int, dimensions: int) -> bool:
 
 def _fill(signatures: Iterator[Signature], dimensions: int) -> Segment:
     distinct: Numbering[bytes] = Numbering()
-    as_bytes = np.dtype(f"V{4 * dimensions}")
     rows, weights, centres = bytearray(), bytearray(), bytearray()
     starts = [0]
     for signature in signatures:
-        rows += distinct.number(signature.vectors.view(as_bytes).ravel().tolist()).tobytes()
+        rows += number_rows(signature.vectors, distinct).tobytes()
         weights += signature.weights.tobytes()
         centres += (signature.weights @ signature.vectors).astype(np.float32).tobytes()
         starts.append(starts[-1] + len(signature))

@@ -86,13 +86,15 @@ def _prepare(columns: Columns) -> None:
 
 
 @kernel
-def _fill(table: Table, vectors: Pointer, count: int, columns: Columns) -> None:
+def _fill(table: Table, vectors: Pointer, count: int, columns: Columns, ahead: Pointer) -> None:
     query, kind, work = columns
     n, d = query.shape
     for start in range(0, count, _ROWS_AT_ONCE):
         size = min(_ROWS_AT_ONCE, count - start)
         costs = shifted(table.costs, start * table.width)
-        write_least_costs(shifted(vectors, start * d), size, n, d, kind, costs, work)
+        write_least_costs(
+            shifted(vectors, start * d), size, n, d, kind, costs, work, shifted(ahead, start * d)
+        )
         for row in range(start, start + size):
             summarise(table, row, kind == EUCLIDEAN)
 
@@ -117,7 +119,13 @@ def _tabulate(
     lines: Array, columns: Columns, costs: Array, summaries: Array, vectors: Array
 ) -> None:
     _prepare(columns)
-    _fill(_as_table(lines, costs, summaries), pointer(vectors), len(vectors), columns)
+    _fill(
+        _as_table(lines, costs, summaries),
+        pointer(vectors),
+        len(vectors),
+        columns,
+        shifted(pointer(vectors), _ROWS_AT_ONCE * vectors.shape[1]),
+    )
 
 
 @compiled
@@ -145,7 +153,12 @@ def bound(
         k = starts[chosen[at] + 1] - start
         rows, b = shifted(pointer(all_rows), start), shifted(pointer(weights), start)
         if len(gathered):
-            _fill(table, _together(pointer(vectors), rows, k, d, pointer(gathered)), k, columns)
+            ahead = shifted(
+                pointer(vectors), d * all_rows[starts[chosen[min(at + 1, len(chosen) - 1)]]]
+            )
+            _fill(
+                table, _together(pointer(vectors), rows, k, d, pointer(gathered)), k, columns, ahead
+            )
             rows = pointer(in_order)
         own, problem = table, Problem(k, rows, b, left.f, left.g)
         if kind == EUCLIDEAN:

@@ -18,6 +18,7 @@ from textkin.jit.lanes import (
     load_double,
     load_until,
     pair_whole,
+    prefetch,
     shifted,
     square_root,
     store,
@@ -58,17 +59,26 @@ def round_vectors(x: Pointer, m: int, d: int, rounded: Pointer) -> int:
 
 @kernel
 def write_costs(
-    x: Pointer, m: int, d: int, transposed: Pointer, cost: Pointer, stride: int, kind: int
+    x: Pointer,
+    m: int,
+    d: int,
+    transposed: Pointer,
+    cost: Pointer,
+    stride: int,
+    kind: int,
+    ahead: Pointer,
 ) -> None:
     """Write the costs from the m rows of `x` to the columns of `transposed`, in float32.
 
     Both `transposed` and `cost` have lines of `stride` items, an even number of registers. Six
     rows by two registers keep the multipliers busy, and still fit in AVX2's sixteen registers.
     Euclidean costs come from differences, as products would lose the short ones to rounding.
+    While `ROUGH` ones are worked out, as many float32 vectors are fetched from `ahead`.
     """
-    last = m - 1
+    last, fetched = m - 1, 0
     # Rounding moves each number by half a unit, and those of a unit vector sum to at most √(2d).
     ceiling = 1 - 1.01 * math.sqrt(2 * d) / _WHOLE - 1e-6 if kind == ROUGH else 1.0
+    step = 24 * LANES // stride + 1  # Twelve numbers for each pair, over a line of tiles.
     for j in range(0, stride, 2 * LANES):
         for i0 in range(0, m, 6):
             i1, i2, i3 = min(i0 + 1, last), min(i0 + 2, last), min(i0 + 3, last)
@@ -83,6 +93,8 @@ def write_costs(
             elif kind == ROUGH:
                 for t in range(d):
                     y = load_double(transposed, t * stride + j)
+                    prefetch(ahead, fetched)
+                    fetched += step
                     c0 = add_whole_products(c0, y, x[i0 * d + t])
                     c1 = add_whole_products(c1, y, x[i1 * d + t])
                     c2 = add_whole_products(c2, y, x[i2 * d + t])

@@ -57,17 +57,20 @@ def _transpose(y: Pointer, n: int, d: int, target: Pointer, work: Array) -> None
 
 @kernel
 def write_least_costs(
-    x: Pointer, m: int, n: int, d: int, kind: int, cost: Pointer, work: Array
+    x: Pointer, m: int, n: int, d: int, kind: int, cost: Pointer, work: Array, ahead: Pointer
 ) -> None:
-    """Write the costs from m vectors to the n prepared columns: rough ones, if that pays."""
+    """Write the costs from m vectors to the n prepared columns: rough ones, if that pays.
+
+    `ahead` is where the next call's vectors are likely to be.
+    """
     check_room(work, m, n, d)
     transposed, rough = vector_room(work, n, d)
     if rough_pays(d, kind):
         rounded = rounding_room(work, n, d, m)
         half = round_vectors(x, m, d, rounded)
-        write_costs(rounded, m, half, rough, cost, stride_for(n), int(ROUGH))
+        write_costs(rounded, m, half, rough, cost, stride_for(n), int(ROUGH), ahead)
     else:
-        write_costs(x, m, d, transposed, cost, stride_for(n), kind)
+        write_costs(x, m, d, transposed, cost, stride_for(n), kind, ahead)
 
 
 @kernel
@@ -76,7 +79,7 @@ def solve_vectors(first: Weighted, second: Weighted, d: int, kind: int, work: Ar
     (x, supply, m), (y, demand, n) = first, second
     layout = tree, _, rows, _ = lay_out(work, m, n, d)
     square = square_of(work)
-    write_least_costs(x, m, n, d, kind, rows.cost, work)
+    write_least_costs(x, m, n, d, kind, rows.cost, work, x)
     scale = 1.0 if kind == COSINE else write_scaled(rows.cost, rows.stride, n, rows, False).scale
     if math.isnan(scale):
         return scale
@@ -87,7 +90,7 @@ def solve_vectors(first: Weighted, second: Weighted, d: int, kind: int, work: Ar
             return value
         transposed = vector_room(work, n, d)[0]
         _transpose(y, n, d, transposed, work)
-        write_costs(x, m, d, transposed, rows.cost, rows.stride, kind)
+        write_costs(x, m, d, transposed, rows.cost, rows.stride, kind, x)
     if not found:
         guess_again(layout, Given(rows.cost, rows.stride, 0.0, 1.0), cooled, square)
     optimise(rows.cost, rows.stride, m, n, tree, _COSINE_ROUNDING if kind == COSINE else 0.0)

@@ -31,6 +31,16 @@ def test_plans_costs_and_potentials_are_pots(either_solver, random, kind, m, n, 
     assert [2 * a @ log["u"], 2 * b @ log["v"]] == [expected] * 2
 
 
+@pytest.mark.parametrize("shape", [(6000, 3), (3, 6000)])
+@pytest.mark.parametrize("kind", ["uniform", "ties"])
+def test_lopsided_problems(shape, kind):
+    random = np.random.default_rng(0)
+    cost, (a, b) = COSTS[kind](random, *shape), (shares(random.random(k)) for k in shape)
+    plan, log = emd(a, b, cost, log=True)
+    expected = pytest.approx(ot.emd2(a, b, cost), abs=1e-9)
+    assert [emd2(a, b, cost), (plan * cost).sum(), a @ log["u"] + b @ log["v"]] == [expected] * 3
+
+
 def test_pots_conventions(either_solver):
     random = np.random.default_rng(0)
     cost, a = random.random((5, 7)), shares(random.random(5))

@@ -31,7 +31,7 @@ def solve_transport(cost: ArrayLike, supply: ArrayLike, demand: ArrayLike) -> Pl
     shares = as_shares(supply, m), as_shares(demand, n)
     power = math.frexp(max(matrix.max(), -matrix.min()))[1]  # Scaling by it is exact.
     _, record = _solve(*shares, np.ldexp(matrix, -power))
-    sources, targets, masses, potentials = read_record(record, m, n)
+    sources, targets, masses, potentials = _read(record, m, n)
     costs, potentials = matrix[sources, targets], np.ldexp(potentials, power)
     return Plan(float(masses @ costs), sources, targets, masses, costs, *np.split(potentials, [m]))
 
@@ -59,7 +59,7 @@ def emd(
     supply, demand, matrix = _problem(a, b, cost)
     rows, columns, kept = _with_mass(supply, demand, matrix)
     value, record = _solve(supply[rows], demand[columns], kept)
-    sources, targets, masses, potentials = read_record(record, *kept.shape)
+    sources, targets, masses, potentials = _read(record, *kept.shape)
     plan = np.zeros(matrix.shape)
     cells = np.arange(len(supply))[rows][sources], np.arange(len(demand))[columns][targets]
     plan[cells] = masses * supply.sum()
@@ -174,7 +174,23 @@ def _with_mass(supply: Array, demand: Array, matrix: Array) -> tuple[Any, Any, A
 
 
 def _solve(supply: Array, demand: Array, matrix: Array) -> tuple[float, Array]:
+    """Return the least cost, and a record for `_read`."""
+    if _is_wide(*matrix.shape):
+        value, record = _solve(demand, supply, matrix.T.copy())
+        return value * float(supply.sum() / demand.sum()), record
     out = np.empty(1)
     solver = solver_for("solve_stack", LOOPED + seconds_for(matrix.size))
     record = solver.solve_stack(matrix[None], supply[None], demand[None], out)
     return out.item(), record
+
+
+def _read(record: Array, m: int, n: int) -> tuple[Array, Array, Array, Array]:
+    if not _is_wide(m, n):
+        return read_record(record, m, n)
+    columns, rows, masses, potentials = read_record(record, n, m)
+    return rows, columns, masses, np.roll(potentials, m)
+
+
+def _is_wide(m: int, n: int) -> bool:
+    """Say whether to solve the transpose: a greedy start searches a whole row for each column."""
+    return n > 1000 + 30 * m

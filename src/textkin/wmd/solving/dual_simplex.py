@@ -29,6 +29,7 @@ from textkin.jit.lanes import (
 from textkin.wmd.solving.axes import Axis, scan
 
 _FAR = 1e30  # Infinity would not survive a tag in its low bits.
+_MANY_NODES = 1000  # Beyond this, searching from a large part is dear enough to put off further.
 _ZERO: Any = np.float32(0)
 _MOST_PIVOTS_PER_NODE = 5
 
@@ -104,7 +105,8 @@ def plant(rows: Axis, columns: Axis, cuts: Cuts, mass: Pointer) -> None:
     for i in range(count):
         node = i if i < m else i - m + first
         cuts.others[node >> 6] |= 1 << (node & 63)
-        cuts.damping[i] = 1 / np.sqrt(np.float32(i * (count - i) + 1))
+        crossing = np.float32(i * (count - i) + 1)
+        cuts.damping[i] = 1 / (crossing if count > _MANY_NODES else np.sqrt(crossing))
         cuts.size[i] = cuts.surplus[i] = 0
     grow(rows, columns, cuts)
     for edge in range(0, count, LANES):

@@ -27,11 +27,12 @@ from textkin.wmd.solving.dual_simplex import plant, repair
 from textkin.wmd.solving.proving import set_masses, start_greedily
 from textkin.wmd.solving.simplex import MAX_COST, WHOLE_MASS
 from textkin.wmd.solving.sinkhorn import estimate_potentials
-from textkin.wmd.solving.workspace import Layout, spare_of
+from textkin.wmd.solving.workspace import Layout, has_cuts, spare_of
 
 _TIE = 1e-4  # Of the last temperature: a pivot that gains less has only swapped equal costs.
 _TOO_DIFFUSE = 0.03
 _TOO_LARGE = 400
+_LOPSIDED = 30
 
 
 class Given(NamedTuple):
@@ -124,7 +125,8 @@ def guess(
     for j in range(n):
         potential = columns.potential[j]
         tree.potential[m + j] = potential / scale if abs(potential) < 1e3 else 0.0
-    return sharp and _grow_and_repair(layout, (m + n) // 7, heat * _TIE), cooled
+    patience = min(m + n, 30 * min(m, n)) // 7
+    return sharp and has_cuts(m, n) and _grow_and_repair(layout, patience, heat * _TIE), cooled
 
 
 @kernel
@@ -133,7 +135,10 @@ def guess_again(layout: Layout, given: Given, cooled: Cooled, square: Pointer) -
     (tree, cuts, rows, columns), (heat, sharpness, sharp) = layout, cooled
     m, n = rows.size, columns.size
     drawn = sharpness < _TOO_DIFFUSE or (min(m, n) > _TOO_LARGE and not sharp)
-    rows = _reduced_with_noise(given, rows, columns, heat * (1.0 if drawn else _TIE / 10))
+    drawn |= not has_cuts(m, n)
+    # Where each of a few nodes has many partners, a draw is nearly balanced, and soon repaired.
+    noisy = drawn or max(m, n) > _LOPSIDED * min(m, n)
+    rows = _reduced_with_noise(given, rows, columns, heat * (1.0 if noisy else _TIE / 10))
     if drawn:
         for j in range(n):
             tree.potential[m + j] = 0.0

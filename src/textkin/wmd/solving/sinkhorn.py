@@ -151,10 +151,10 @@ def estimate_potentials(
     few, many = (rows, columns) if m <= n else (columns, rows)
     # Pivots grow dearer with size faster than steps do, so large problems get more steps.
     goal = 1 - (0.65 - 0.04 * math.log2(1 + few.size / 64)) * math.sqrt(few.size / many.size)
-    balance(few, many, _FIRST_HEAT * typical, 4 + (m + n) // 400)
+    balance(few, many, _FIRST_HEAT * typical, 4 + (m + n) // 800)
     temperature, before = _SECOND_HEAT * typical, 0.0
     while True:
-        balance(few, many, temperature, 6 + min(m + n, 40 * few.size) // 100)
+        balance(few, many, temperature, 5 + int(math.sqrt(m + n) / 4))
         add_weights(few, temperature)  # Now each least reduced cost marks a largest flow.
         found = sharpness(few, many, temperature, nodes)
         if found > goal or not found > 1.3 * before:

@@ -13,11 +13,22 @@ Layout = tuple[Tree, Cuts, Axis, Axis]
 
 
 @kernel
+def _most_cut(m: int, n: int) -> int:
+    return 5000 + 200 * min(m, n)
+
+
+@kernel
+def has_cuts(m: int, n: int) -> bool:
+    """Say whether there is room for the dual simplex, whose sets take the square of m + n bits."""
+    return m + n <= _most_cut(m, n)
+
+
+@kernel
 def room_for(m: int, n: int, dimensions: int) -> int:
     """Return the length of a workspace for problems of up to m rows and n columns."""
-    span = m + n + 128
+    span, cut = m + n + 128, min(m + n, _most_cut(m, n)) + 128
     matrices = 4 * (m + 32) * (n + 32) + (dimensions + 32) * (2 * n + m // 2 + 96)
-    return (matrices + span * (span + 1024) // 32 + 32 * span + 512) // 2
+    return (matrices + cut * (cut + 1024) // 32 + 32 * span + 512) // 2
 
 
 def workspace(m: int, n: int, dimensions: int = 0) -> Array:
@@ -38,7 +49,7 @@ def lay_out(work: Array, m: int, n: int, dimensions: int) -> Layout:
     check_room(work, m, n, dimensions)
     first = (m + 63) & -64
     span = first + ((n + 63) & -64)
-    words = ((span + 32 * LANES - 1) & -32 * LANES) >> 6
+    words = ((span + 32 * LANES - 1) & -32 * LANES) >> 6 if has_cuts(m, n) else 0
     mask = 15
     while mask < m + n:
         mask += mask + 1

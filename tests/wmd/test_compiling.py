@@ -23,7 +23,7 @@ import numpy as np
 from textkin import jit, wmd
 
 random = np.random.default_rng(0)
-words = random.normal(size=(90, 37))
+words = random.normal(size=(90, 71))
 lists = [
     [
         wmd.Signature(words[random.integers(0, pool, k)], random.integers(1, 4, k), cost=cost)

@@ -166,7 +166,7 @@ def test_any_parents_lead_to_the_optimum_through_distinct_trees(random, m, n, we
 
 
 @settings(max_examples=200)
-@given(randoms, sizes | st.just(600), sizes, st.integers(1, 70), st.integers(0, 15))
+@given(randoms, sizes | st.just(600), sizes, st.integers(1, 200), st.integers(0, 15))
 def test_the_solver_stays_in_its_workspace_and_ignores_what_was_there(random, m, n, d, offset):
     kind = offset % 3
     a, b = (
@@ -179,7 +179,7 @@ def test_the_solver_stays_in_its_workspace_and_ignores_what_was_there(random, m,
     before, out = memory[:margin].tobytes(), np.zeros((1, 1))
     problem = a.addresses, b.addresses, d, kind, (0, 1, 0, 1), False
     entries.solve_tile(*problem, memory[margin:-margin], out)
-    assert out.item() == distance(a, b)
+    assert out.item() == transport_plan(a, b).distance
     assert memory[:margin].tobytes() == memory[-margin:].tobytes() == before
 
 

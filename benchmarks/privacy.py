@@ -5,7 +5,7 @@ import re
 import struct
 from base64 import b64decode
 from collections import Counter, defaultdict
-from itertools import cycle
+from itertools import compress, cycle
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ from sklearn.model_selection import RepeatedStratifiedKFold
 
 import textkin
 from benchmarks.harness import CORPORA, DATA, scratch, table
-from benchmarks.match_pairs import some
+from benchmarks.match_pairs import part, parts, some
 from tests.servers import serve
 from textkin.affinity.stock import stock_lexicon
 from textkin.client import Client, PaperAccount
@@ -200,6 +200,7 @@ def main():
     table(["Who", f"Top {PAPER_K} words named"], [(who, f"{share:.1%}") for who, share in rows])
 
     chatters = [a + b for a, b in some("gitter", count=120)]
+    chatters = [*compress(chatters, parts(part("stock", "gitter"), chatters))]
     chatted = list(map(count_words, chatters))
     frequencies, stop = Counter(w for bag in chatted for w in bag), stock_lexicon("en").stop_words
     tops = [top_words(bag, frequencies, len(chatted), stop_words=stop) for bag in chatted]

@@ -5,7 +5,7 @@ DISCLOSURES: dict[str, tuple[str, ...]] = {
         "Your messages, names and subjects stay on this device.",
         "Your partner learns the score, and how unusual and how steady your way of typing is. "
         "By cheating they could learn a few habits, such as your language or how often you type "
-        "“lol”, but not what you write about.",
+        "“lol”, but they cannot test whether you write about something.",
         "The server sees both network addresses and the time, but not the score.",
     ),
     "subjects": (

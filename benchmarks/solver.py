@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 from collections import defaultdict
+from copy import copy
 from itertools import combinations
 
 import numpy as np
@@ -70,11 +71,12 @@ def race(ours, theirs, tolerance):
     return best_time(ours, 5) / len(answers), best_time(theirs, 2) / len(answers)
 
 
-def from_vectors(signatures):
+def from_vectors(signatures, fresh=False):
+    """Time all pairs. `fresh` copies hold nothing that an earlier run worked out."""
     pairs = list(combinations([(s.vectors.astype(float), s.weights.copy()) for s in signatures], 2))
     above = np.triu_indices(len(signatures), 1)
     return race(
-        lambda: distance_matrix(signatures, 1)[above],
+        lambda: distance_matrix(map(copy, signatures) if fresh else signatures, 1)[above],
         lambda: [ot.emd2(a, b, 1 - x @ y.T, numItermax=MOST_PIVOTS) for (x, a), (y, b) in pairs],
         1e-6,
     )
@@ -157,7 +159,7 @@ def main():
         "Gaussian, k=50": from_vectors(invented(50, 30)),
         "768 dimensions, k=150": from_vectors(invented(150, 12, dimensions=768)),
         "12 tight clusters, k=150": from_vectors(invented(150, 12, distinct=12, noise=1e-4)),
-        "3 distinct vectors, k=2,000": from_vectors(invented(2000, 2, distinct=3)),
+        "3 distinct vectors, k=2,000": from_vectors(invented(2000, 2, distinct=3), fresh=True),
         **{
             f"`emd2`, {d} dimensions, k={k:,}": from_costs(k, d)
             for d in (2, 100)

@@ -72,6 +72,14 @@ def emd(
     return plan, {"cost": value, "u": u + shift, "v": v - shift, "warning": None, "result_code": 1}
 
 
+@overload
+def emd2(
+    a: ArrayLike, b: ArrayLike, cost: ArrayLike, *, numItermax: int = ..., log: Literal[False] = ...
+) -> float: ...
+@overload
+def emd2(
+    a: ArrayLike, b: ArrayLike, cost: ArrayLike, *, numItermax: int = ..., log: bool
+) -> list[Any]: ...
 def emd2(
     a: ArrayLike, b: ArrayLike, cost: ArrayLike, *, numItermax: int = 0, log: bool = False
 ) -> Any:

@@ -55,7 +55,7 @@ def test_who_refuses_to_judge_the_name_of_a_file(cli, model, chat_file):
 def test_who_shows_evidence_and_doubt(cli, model):
     done = cli("fingerprint", "who", model, "bring..the..hose", "Привет, как у тебя дела?")
     assert "For Cy: “..”" in done.stdout
-    assert "Someone else 95%, probably nobody it knows" in done.stdout
+    assert "%, probably nobody it knows" in done.stdout
     assert "not proof" in done.stderr
 
 

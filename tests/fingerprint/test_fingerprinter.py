@@ -182,6 +182,6 @@ def test_accuracy_and_calibration_on_real_messages(data):
     model = Fingerprinter().fit([m.text for m in train], [m.sender for m in train])
     texts, truth = [m.text for m in test], np.searchsorted(model.classes_, [m.sender for m in test])
     accuracy = model_accuracy(model, texts, truth)
-    assert accuracy[1] >= 0.56
+    assert accuracy[1] >= 0.58
     assert accuracy[5] >= 0.87
     assert calibration_error(model.predict_proba(texts), truth) <= 0.05

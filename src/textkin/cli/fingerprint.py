@@ -89,6 +89,8 @@ def who(
     """
     if bool(texts) == bool(paths):
         raise InvalidValue('Give either texts in quotes, such as "see u soon", or --input FILE.')
+    if texts and not any(map(str.strip, texts)):
+        raise InvalidValue("The text is blank", "put a message between the quotes")
     # Path.is_file raises on a text that is too long for a name.
     if texts and all(Path(text).suffix and os.path.isfile(text) for text in texts):  # noqa: PTH113
         raise InvalidValue(f"{texts[0]} is a file", "to judge its messages, put --input before it")
@@ -132,6 +134,8 @@ def _answer(
     about: dict[str, Any],
     as_json: bool,
 ) -> None:
+    from textkin.fingerprint.questions import NOBODY
+
     clues = [
         clue
         for text in dict.fromkeys(explained or ())
@@ -144,7 +148,8 @@ def _answer(
     if "text" in about:
         say(" ".join(about["text"].split()))
     else:
-        say(f"{about['from'] or 'Together'} ({counted(about['messages'], 'message')})")
+        source = about["from"] if about["from"] not in (None, NOBODY) else "Together"
+        say(f"{source} ({counted(about['messages'], 'message')})")
     say(f"  {verdict.sentence}")
     for title, sign in (("For", 1), ("Against", -1)):
         if listed := _strongest(clues, sign):

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from textkin.fingerprint.tasks import Examples
 
 _SCORES = ("precision", "recall", "F-score")
-_BAR = 30
+_BAR, _TOO_OFTEN = 30, 0.1
 _MORE = "give a chat of three or more senders"
 
 
@@ -111,6 +111,8 @@ def _print_evaluation(result: "Evaluation") -> None:
                 for size, s in result.strangers.items()
             ],
         )
+        if max(scores.false_acceptance for scores in result.strangers.values()) > _TOO_OFTEN:
+            say("Some people here pass for each other: do not rely on a confident verdict.")
 
 
 def _compare(examples: "Examples", added: list[str], chart: Path | None, as_json: bool) -> None:

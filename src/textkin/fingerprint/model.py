@@ -88,7 +88,7 @@ class FingerprintModel:
         probabilities = np.exp(self.calibration.log_probabilities(groups))
         familiarity, best = self.calibration.familiarity(groups), probabilities.argmax(axis=1)
         characters, unfamiliar = (groups.lengths - 2) * size, familiarity < _UNFAMILIAR
-        named = np.array(are_people(self.senders))
+        named = self._named
         if self.resemblance:
             measures = self.resemblance.measures(
                 texts, odds, (probabilities * named).argmax(axis=1)
@@ -101,10 +101,11 @@ class FingerprintModel:
         # What the test was not calibrated on sets a least doubt, for kinds of sender too.
         foreign = self.calibration.is_foreign(groups) & (characters >= _ENOUGH_TO_BE_FOREIGN)
         few = self._learnt[best] < FEW_MESSAGES
-        least = np.select([foreign, characters <= 0, few | unfamiliar], [_LIKELY, 0.5, 0.2])
+        alien = foreign & (groups.coverage < self.calibration.usual_coverage / 2)
+        unknown = foreign | few | (characters <= 0)
+        least = np.select([alien, unknown, unfamiliar], [_LIKELY, 0.5, 0.2])
         chances = probabilities * (1 - np.maximum(np.outer(doubts, named), least[:, None]))
         others = (probabilities - chances).sum(axis=1)
-        cautions = [self._caution(sender) for sender in range(len(self.senders))]
         columns = best, probabilities, familiarity, chances, others
         for top, given, familiar, row, other in zip(*(c.tolist() for c in columns), strict=True):
             yield Verdict(
@@ -115,8 +116,12 @@ class FingerprintModel:
                 familiarity=familiar,
                 chances=dict(zip(self.senders, row, strict=True)),
                 someone_else=other,
-                caution=cautions[top],
+                caution=self._caution(top, leads=other < CONFIDENT),
             )
+
+    @cached_property
+    def _named(self) -> Array:
+        return np.array(are_people(self.senders))
 
     @cached_property
     def _learnt(self) -> Array:
@@ -124,12 +129,12 @@ class FingerprintModel:
             return self.resemblance.tables.learnt
         return np.array([card.messages for card in self.cards])
 
-    def _caution(self, sender: int) -> str | None:
-        if not self.resemblance and are_people(self.senders)[sender]:
+    def _caution(self, sender: int, leads: bool) -> str | None:
+        if not self.resemblance and self._named[sender]:
             if isinstance(self.classifier, BoostedClassifier):
                 return "The paper's method cannot rule out strangers: train again without it."
-            return "This model is too old to rule out strangers: train it again."
-        if (learnt := int(self._learnt[sender])) < FEW_MESSAGES:
+            return "This model is too old to confirm a sender: train it again."
+        if leads and (learnt := int(self._learnt[sender])) < FEW_MESSAGES:
             return f"It learnt {self.senders[sender]} from only {counted(learnt, 'message')}."
         return None
 

@@ -16,6 +16,7 @@ STOCK = Path(__file__).with_name("strangers.json")
 PRIOR = log(3 / 2)
 """The log-odds beforehand that the writer is a known sender."""
 
+_GREATEST = 33  # A few strangers in a hundred pass for a sender however much they write.
 _OWN_SPREAD = 0.6  # A sender's spread comes from few messages, so the usual one has the rest.
 _MOST_AMOUNT, _MOST_SENDERS = 12, 50  # Nothing far beyond these was calibrated.
 
@@ -43,8 +44,8 @@ class StrangerTest(NamedTuple):
         amount = np.minimum(measures.amount[:, 0], _MOST_AMOUNT)
         crowd = np.log(min(probabilities.shape[1], _MOST_SENDERS) / 2) * amount / (amount + 2)
         margin = 1.2 / measures.size**2 + 0.8 * crowd + 0.1 * np.maximum(amount - 3, 0)
-        held: Array = ratios - np.minimum(margin, 0.7 * np.maximum(ratios, 0))
-        return held
+        held = ratios - np.minimum(margin, 0.7 * np.maximum(ratios, 0))
+        return np.asarray(np.minimum(held, log(_GREATEST)))
 
 
 def terms(measures: Measures, probabilities: Array, usual: Array) -> Array:

@@ -16,7 +16,7 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="package")
 def visit(folder):
-    """Return a tab in an engine, and its host. Browsers are heavy, so only the latest stays open."""
+    """Return a tab in an engine, and its host. Browsers are heavy, so one is open at a time."""
     with ExitStack() as stack:
         opened = {}
 

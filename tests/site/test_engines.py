@@ -102,7 +102,8 @@ def test_only_the_apps_own_files_were_asked_for(visiting, folder):
 def test_the_policy_stops_the_page_and_its_worker_from_reaching_another_site(visiting, folder):
     tab, _ = visiting
     attempt = """async (address) => {
-        const reach = `fetch("${address}", { mode: "no-cors" }).then(() => "sent", () => "stopped")`;
+        const reach = `fetch("${address}", { mode: "no-cors" })
+            .then(() => "sent", () => "stopped")`;
         const script = new Blob([`${reach}.then(postMessage)`], { type: "text/javascript" });
         const worker = new Worker(URL.createObjectURL(script), { type: "module" });
         return Promise.all([

@@ -74,10 +74,11 @@ def saved(tab, button):
             blobs.set(address, blob);
             return address;
         };
-        HTMLAnchorElement.prototype.click = function () { saving = blobs.get(this.href); };
+        HTMLAnchorElement.prototype.click = function () { window.saving = blobs.get(this.href); };
     }""")
     tab.tap(button)
-    return bytes(tab.until("async () => saving && [...new Uint8Array(await saving.arrayBuffer())]"))
+    tab.until("() => Boolean(window.saving)")
+    return bytes.fromhex(tab.run("async () => (await window.saving.bytes()).toHex()"))
 
 
 def write_chat(path, messages):

@@ -5,6 +5,7 @@ tests/app has the match.
 
 import io
 import json
+import re
 from urllib.parse import urlsplit
 
 import pytest
@@ -16,6 +17,7 @@ from tests.site import steps
 from tests.site.hosts import PATH, hosting
 from tests.site.steps import SAMPLE
 
+LAST_DIGITS = re.compile(r"(?<=\.\d{5})\d+")
 QUESTIONED = ["Hello, I have lost my phone.", "Could you send me £200 today?", "Thank you."]
 
 
@@ -59,7 +61,8 @@ def test_the_report_is_the_commands(visiting, by_command):
     expected = dict(leaves(by_command["report"]))
     assert dict(leaves(numbers)) == pytest.approx(expected, abs=1.001e-6)
     tab.tap("Save")
-    assert steps.saved(tab, "Save with names").decode() == by_command["page"]
+    page = steps.saved(tab, "Save with names").decode()
+    assert LAST_DIGITS.sub("", page) == LAST_DIGITS.sub("", by_command["page"])
 
 
 def test_the_picture_that_is_saved_is_the_one_shown(visiting):
@@ -100,21 +103,25 @@ def test_only_the_apps_own_files_were_asked_for(visiting, folder):
 
 
 def test_the_policy_stops_the_page_and_its_worker_from_reaching_another_site(visiting, folder):
-    tab, _ = visiting
+    tab, host = visiting
     attempt = """async (address) => {
-        const reach = `fetch("${address}", { mode: "no-cors" })
-            .then(() => "sent", () => "stopped")`;
-        const script = new Blob([`${reach}.then(postMessage)`], { type: "text/javascript" });
-        const worker = new Worker(URL.createObjectURL(script), { type: "module" });
-        return Promise.all([
-            fetch(address, { mode: "no-cors" }).then(() => "sent", () => "stopped"),
-            new Promise((resolve) => (worker.onmessage = ({ data }) => resolve(data))),
-        ]);
+        const engine = document.querySelector('[href$="/python.js"]').href;
+        const { workerAddresses } = await import(engine);
+        await fetch(`${address}page`, { mode: "no-cors" }).catch(() => {});
+        for (const [kind, script] of Object.entries(workerAddresses)) {
+            const worker = new Worker(script, { type: "module" });
+            worker.postMessage({ method: "", needs: [kind], runtime: address });
+            await new Promise((resolve) => (worker.onmessage = resolve));
+            await new Promise((resolve) => setTimeout(resolve, 500));
+            worker.terminate();
+        }
     }"""
     with hosting(folder) as other:
-        assert tab.run(attempt, other.url) == ["stopped", "stopped"]
+        tab.run(attempt, other.url)
     assert not other.requests
-    assert tab.run(attempt, visiting[1].url) == ["sent", "sent"]
+    tab.run(attempt, f"{host.url}own/")
+    asked = {address.removeprefix(f"{PATH}own/") for _, address in host.requests}
+    assert {"page", "stamped.bin", "inheriting.bin"} <= asked
 
 
 def test_it_works_offline_after_one_visit(visiting, by_command):

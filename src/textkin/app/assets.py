@@ -61,7 +61,7 @@ def build_site(relay: str = "") -> Site:
         inlined, page=page, runtime=runtime, policy=policy, relay=html.escape(relay)
     )
     files = {**page_files, **runtime_files}
-    version = json.dumps({"markup": markup, "page": page, "files": [*files]})
+    version = json.dumps({"markup": markup, "policy": policy, "page": page, "files": [*files]})
     manifest = Template(_text(_HERE / "manifest.json")).substitute(page=page)
     files["manifest.json"] = manifest.encode()
     files["service-worker.js"] = (

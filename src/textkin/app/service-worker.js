@@ -1,5 +1,5 @@
 // Keeps the app for offline use, and receives shared exports. assets.py puts VERSION above: the
-// front page's markup, its own folder and all files. An asset's address changes with its content, so
+// front page's markup and policy, its folder and all files. An asset's address changes with its content, so
 // whichever front page a visit starts from, it gets that version's files or none.
 
 const { scope } = registration;
@@ -27,6 +27,12 @@ async function asset(address) {
   if (arriving.has(address)) return asset(address);
   arriving.set(address, download(address).finally(() => arriving.delete(address)));
   return arriving.get(address);
+}
+
+async function withPolicy(address) {
+  const response = await asset(address);
+  const headers = { "Content-Type": "text/javascript", "Content-Security-Policy": VERSION.policy };
+  return new Response(await response.blob(), { status: response.status, headers });
 }
 
 async function keep(wanted) {
@@ -86,6 +92,6 @@ addEventListener("fetch", (event) => {
   const [address] = request.url.split(/[?#]/);
   if (request.method === "POST" && address === `${scope}share`) event.respondWith(receive(request));
   else if (request.method !== "GET") return;
-  else if (address.startsWith(ASSETS)) event.respondWith(asset(address));
+  else if (address.startsWith(ASSETS)) event.respondWith((nameOf(address) === "/worker.js" ? withPolicy : asset)(address));
   else if ([scope, `${scope}index.html`].includes(address)) event.respondWith(frontPage());
 });

@@ -1,6 +1,6 @@
 // The page's end of the worker: each method of textkin.app.visit.Visit becomes a promise.
 
-import { offlineReady } from "./offline.js";
+import { isKept, offlineReady } from "./offline.js";
 
 export class Refusal extends Error {
   constructor({ kind, message, ...details }) {
@@ -22,13 +22,14 @@ const restartListeners = [];
 let worker = null;
 let calls = 0;
 
-// A worker made from a blob inherits the page's policy, so it can reach no other site on any host.
-const source = URL.createObjectURL(
-  new Blob([`import ${JSON.stringify(new URL("worker.js", import.meta.url))};`], { type: "text/javascript" }),
-);
+// A file host gives a worker no policy, so the service worker stamps the page's on its script.
+// Without one, a worker made from a blob inherits it. Firefox cannot start that kind offline.
+const stamped = new URL("worker.js", import.meta.url).href;
+const inheriting = URL.createObjectURL(new Blob([`import ${JSON.stringify(stamped)};`], { type: "text/javascript" }));
+export const workerAddresses = { stamped, inheriting };
 
 function start() {
-  const started = new Worker(source, { type: "module" });
+  const started = new Worker(isKept() ? stamped : inheriting, { type: "module" });
   started.onerror = (event) => {
     event.preventDefault();
     if (worker === started) restart(STOPPED);

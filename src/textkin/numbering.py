@@ -21,5 +21,3 @@ class Numbering(defaultdict[Key, int]):
     def number(self, keys: Iterable[Key]) -> Array:
         """Return the number of each key."""
         return np.fromiter(map(self.__getitem__, keys), np.int32)
-
-    of = number

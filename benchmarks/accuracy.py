@@ -5,7 +5,7 @@ from benchmarks.harness import table
 from textkin.affinity.cohort import Cohort
 from textkin.affinity.evaluation import evaluate_halves, evaluate_labels
 
-METHODS = ("wmd", "style", "profile", "tf-idf", "majority")
+METHODS = ("wmd", "style", "profile", "tf-idf")
 
 
 def main():

@@ -12,7 +12,7 @@ import textkin
 from benchmarks.harness import CORPORA, DATA
 from textkin.fingerprint.splits import texts_by_sender
 from textkin.fingerprint.verify.calibration import Calibration
-from textkin.fingerprint.verify.contrast import Contrast
+from textkin.fingerprint.verify.comparison import Comparison
 from textkin.fingerprint.verify.metrics import auc, cllr
 from textkin.fingerprint.verify.verifier import Verifier
 from textkin.style.background import Background
@@ -99,8 +99,10 @@ def measured(corpus, background, count):
         for seed, (known, (partners, each)) in enumerate(sizes, start=1000 * turn):
             options = {"known": known, "partners": partners, "each": each, "lengths": lengths}
             for case in cases(texts, count if guise is list else count // 3, seed=seed, **options):
-                contrast = Contrast(case.known, [*chain(*case.others.values())], background)
-                yield contrast.measures(case.runs), case.own
+                made = Comparison.from_latest(case.known, case.others.values(), [], background)
+                pairs = zip(case.runs[::2], case.runs[1::2], strict=True)
+                if runs := [*chain(*(pair for pair in pairs if not any(map(made.obstacle, pair))))]:
+                    yield made.contrast.measures(runs), case.own[: len(runs)]
 
 
 @cache

@@ -40,6 +40,7 @@ def test_unclear_requests_are_refused(cli, chat, tmp_path):
         return cli("verify", chat, "--sender", "Ann", *more, ok=False).stderr
 
     assert "--input" in refusal()
+    assert "quotes" in refusal("Hi", "mum", "new", "number")
     assert "looks like a file" in refusal(tmp_path / "mistyped.txt", "hello")
     two = save(tmp_path / "two.jsonl", [("X", "hello there"), ("Y", "good day")])
     assert "--writer" in refusal("--input", two)

@@ -3,12 +3,16 @@ import json
 import math
 import subprocess
 import sys
+from itertools import permutations
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import textkin
 from textkin.errors import InvalidValue, TooLittleText
+from textkin.fingerprint.splits import texts_by_sender
 from textkin.fingerprint.verify.verifier import DECISIVE, Verifier
 
 
@@ -50,7 +54,22 @@ def test_texts_in_the_export_do_not_vouch_for_themselves(write):
     clean = Verifier().fit(own, {"Bo": partner}).check(asked)
     assert clean.verdict == "different"
     assert Verifier().fit(own + asked, {"Bo": partner}).check(asked) == clean
-    assert Verifier().fit(own, {"Bo": partner, "New number": asked}).check(asked) == clean
+    elsewhere = Verifier().fit(own, {"Bo": partner, "New number": asked}).check(asked)
+    assert elsewhere.ratio == clean.ratio and "30 of these from New number" in elsewhere.sentence
+
+
+def test_a_near_double_in_the_chat_is_not_vouched_for():
+    texts = texts_by_sender(textkin.read(Path(__file__).parents[2] / "examples" / "allotment.txt"))
+    for name, double in permutations(("Priya", "Jess")):
+        others = {sender: own for sender, own in texts.items() if sender != name}
+        verifier = Verifier().fit(texts[name], others)
+        answers = [verifier.check(texts[double][start:][:10]) for start in range(0, 60, 10)]
+        assert "same" not in {answer.verdict for answer in answers}
+        assert double in {answer.rival for answer in answers}
+
+
+def test_terse_english_is_not_foreign(ann):
+    assert "language" not in ann.check(["Urgent: bank transfer needed", "IBAN below"]).sentence
 
 
 @pytest.mark.parametrize(

@@ -28,6 +28,7 @@ scan = typer.Typer(
 commands = typer.Typer()
 commands.add_typer(scan, name="scan")
 
+_ONE_WORD = re.compile(r"[!-~\xa1-\u2019]{1,20}")  # Not in scripts that have no spaces.
 _FILE_NAME = re.compile(r"(?i)[^\s:]*(?:WhatsApp Chat .*)?\.(?:txt|zip|csv|tsv|jsonl?|xml|db|gz)")
 
 
@@ -53,9 +54,7 @@ def verify(
     ] = None,
     writer: Annotated[
         str | None,
-        typer.Option(
-            metavar="NAME", help="Whose messages to check, of several in --input."
-        ),
+        typer.Option(metavar="NAME", help="Whose messages to check, of several in --input."),
     ] = None,
     as_json: AsJson = False,
 ) -> None:
@@ -70,7 +69,8 @@ def verify(
 
     paths, asked = _split(arguments)
     if not (asked or files):
-        raise InvalidValue("There is no message to check", "add it in quotes", "give --input FILE")
+        file = f"put --input before {paths[-1]}" if paths[1:] else "give --input FILE"
+        raise InvalidValue("There is no message to check", "add it in quotes", file)
     texts = texts_by_sender(reading.read_paths(paths))
     name = find_sender(sender, texts)
     if files:
@@ -99,6 +99,10 @@ def _split(arguments: list[str]) -> tuple[list[Path], list[str]]:
             f"{name} looks like a file, but is missing or comes after a message",
             "check its name",
             "put --input before it",
+        )
+    if len(texts) > 3 and all(map(_ONE_WORD.fullmatch, texts)):
+        raise InvalidValue(
+            "Every message is one word", "put quotes round each whole message", "use --input"
         )
     return paths, texts
 

@@ -16,7 +16,8 @@ STOCK = Path(__file__).with_name("calibration.json")
 _RIDGE, _STEPS = 0.007, 8
 # Ratios were calibrated on chat. Where the text is of another kind, or with nobody to compare with
 # may be, their logarithms are scaled down by this much.
-_CAUTION, _UNFAMILIAR = 0.75, 0.4
+_CAUTION, _UNFAMILIAR = 0.7, 0.4
+_FEW, _MANY, _DOUBT = 50, 150, 0.85  # And by this much from few known messages.
 _OWN_SPREAD = 0.7  # A person's own spread comes from few bursts, so the usual one has the rest.
 
 
@@ -55,8 +56,9 @@ class Calibration:
         terms = _terms(measures, self.spreads)
         if not measures.others:
             return np.asarray(terms @ self.alone * _CAUTION)
-        trust = np.interp(measures.likeness, [0, _UNFAMILIAR], [1, _CAUTION])
-        return np.asarray(terms @ self.compared * trust)
+        familiar = np.interp(measures.likeness, [0, _UNFAMILIAR], [1, _CAUTION])
+        enough = np.interp(measures.known, [_FEW, _MANY], [_DOUBT, 1])
+        return np.asarray(terms @ self.compared * min(familiar, enough))
 
 
 def _terms(measures: Measures, usual: Array) -> Array:

@@ -43,10 +43,10 @@ def distinct(texts: Iterable[str]) -> list[str]:
 
 @dataclass(frozen=True, repr=False)
 class Comparison:
-    """The `known` texts of a person and those of `others`, each oldest first."""
+    """The `known` texts of a person and those of their `partners`, each oldest first."""
 
     known: list[str]
-    others: list[str]
+    partners: list[list[str]]
     background: Background
     calibration: Calibration
 
@@ -68,13 +68,19 @@ class Comparison:
         busiest = sorted(others, key=len, reverse=True)[:_MOST_PARTNERS]
         partners = [latest(own, _MOST_OTHERS) for own in busiest]
         taken = set(islice(filter(None, chain(*zip_longest(*partners))), _MOST_OTHERS))
-        company = list(dict.fromkeys(t for own in partners for t in own[::-1] if t in taken))
         return cls(
             latest(known, _MOST_KNOWN)[::-1],
-            company if len(company) >= _FEWEST_OTHERS else [],
+            [[text for text in own[::-1] if text in taken] for own in partners if own],
             background or Background.stock(),
             calibration or Calibration.stock(),
         )
+
+    @cached_property
+    def others(self) -> list[str]:
+        """The partners' texts, if enough. Beside another language, any stranger would seem near."""
+        alike = (own for own in self.partners if not self._language.is_foreign(own, words_of(own)))
+        texts = list(dict.fromkeys(chain(*alike)))
+        return texts if len(texts) >= _FEWEST_OTHERS else []
 
     @cached_property
     def contrast(self) -> Contrast:

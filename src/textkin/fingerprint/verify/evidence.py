@@ -51,10 +51,13 @@ class Habits:
         typical = np.where(np.isnan(typical), self._own / len(known), typical)
         self._usual = (theirs + _STOCK_WEIGHT * typical + 0.3) / (len(others) + _STOCK_WEIGHT + 0.6)
 
-    def evidence(self, asked: Sequence[str]) -> tuple[Evidence, ...]:
+    def evidence(
+        self, asked: Sequence[str], known: str = "known", these: str = "these"
+    ) -> tuple[Evidence, ...]:
         """Return the most telling habits each way, the strongest first, and one of a topic.
 
-        They illustrate the ratio, which weighs far more traits than have a name.
+        They illustrate the ratio, which weighs far more traits than have a name. `known` and
+        `these` are what the sentences call the two sets of messages.
         """
         counts, size = habit_counts(spell(asked, self._languages)), len(asked)
         seen = np.flatnonzero(np.maximum(self._own / self._known, counts / size) >= _SEEN)
@@ -70,7 +73,9 @@ class Habits:
             if room and abs(weights[at]) >= _WEAKEST:
                 taken.update([side, (side, topic)])
                 rate, found = int(self._own[at]) / self._known, int(counts[at])
-                sentence = f"{habit}: {_share(rate)} known messages, {_number(found, size)}"
+                sentence = (
+                    f"{habit}: {_share(rate)} {known} messages, {_number(found, size, these)}"
+                )
                 listed.append(Evidence(side, sentence, habit, rate, found))
         return tuple(listed)
 
@@ -101,7 +106,7 @@ def _share(rate: float) -> str:
     return "under 1% of" if rate < 0.01 else "over 99% of" if rate > 0.99 else f"{rate:.0%} of"
 
 
-def _number(found: int, size: int) -> str:
+def _number(found: int, size: int, these: str) -> str:
     if size == 1:
         return "and this one does" if found else "and this one does not"
-    return f"{'all' if found == size else found or 'none'} of these {size}"
+    return f"{'all' if found == size else found or 'none'} of {these} {size}"

@@ -34,7 +34,8 @@ _KNOWN, _ASKED = 400, 100
 _STRETCH, _BEFORE = 600, 200  # One change is proposed in each stretch of an account's messages.
 _MESSAGES_A_COMPARISON = 300
 _COMMON = 200
-_ALONE = math.log(12)
+_ALIKE = 0.95
+_ALONE = math.log(10)
 
 
 @dataclass(frozen=True)
@@ -89,7 +90,10 @@ def find_doubles(
     for done, pair in enumerate(pairs):
         progress("Comparing accounts", done, len(pairs))
         first, second = sorted((names[row] for row in pair), key=lambda name: -len(texts[name]))
-        rest = [own for name, own in texts.items() if name not in (first, second)]
+        # A third account of the same person would be no foil.
+        alike = np.flatnonzero(scores[list(pair)].min(axis=0) > max(scores[pair] - 0.02, _ALIKE))
+        suspects = {first, second, *(names[row] for row in alike)}
+        rest = [own for name, own in texts.items() if name not in suspects]
         forth, back, *alone = (
             _Weighing(texts[known], others, evenly(texts[asked], _ASKED), background, calibration)
             for others in (rest, [])
@@ -100,7 +104,8 @@ def find_doubles(
         # Two formal writers among casual ones pass so far. One person matches with no foil, too.
         if np.mean([weighing.log_ratio() for weighing in alone]) >= _ALONE:
             sentence = f"{first} and {second} type like one person."
-            findings.append(Double((first, second), sentence, forth.evidence()))
+            evidence = forth.evidence(f"{first}'s", f"{second}'s")
+            findings.append(Double((first, second), sentence, evidence))
     return _scan(findings, names, texts)
 
 
@@ -138,7 +143,8 @@ def find_changes(
                 time = sent[name][position].time
                 when = f"{time:%Y-%m-%d}" if time else f"their message {position + 1:,}"
                 sentence = f"From about {when}, {name} types like someone else."
-                findings.append(Change(name, time, position, sentence, forth.evidence()))
+                evidence = forth.evidence("earlier", "the next")
+                findings.append(Change(name, time, position, sentence, evidence))
     return _scan(findings, names, texts)
 
 
@@ -159,8 +165,8 @@ class _Weighing:
             return 0.0
         return float(self._comparison.log_ratios(self._asked)[0])
 
-    def evidence(self) -> tuple[Evidence, ...]:
-        return self._comparison.habits.evidence(self._asked)
+    def evidence(self, known: str, these: str) -> tuple[Evidence, ...]:
+        return self._comparison.habits.evidence(self._asked, known, these)
 
 
 def _accounts(

@@ -127,7 +127,8 @@ class Phone:
 
     def scores(self):
         self.page.locator("#match-result:visible, #problem:visible").first.wait_for()
-        assert not self.page.locator("#problem-text").text_content()
+        problem = self.page.locator("#problem-text").text_content()
+        assert not problem, problem
         return {
             card.get_attribute("data-measure"): float(card.locator("data").get_attribute("value"))
             for card in self.page.locator("#match-scores .card").all()

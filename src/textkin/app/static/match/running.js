@@ -12,7 +12,7 @@ const FORGOTTEN_MS = 7 * 24 * 3600 * 1000; // No server keeps a mailbox for long
 const PASSING = ["ServerUnreachable", "Cancelled"];
 
 const tabs = new BroadcastChannel(`textkin match ${new URL(".", location.href)}`);
-let driven = null; // { code, stop } of the match that this tab works on.
+let followed = null; // { plan, stop, leading } of the match that this tab shows.
 let showStart;
 
 export const onEnd = (listener) => (showStart = listener);
@@ -50,14 +50,18 @@ export async function begin(relay, options, signal) {
 /** Show the match that is under way, and see it through. */
 export function carryOn() {
   const plan = underWay();
-  if (driven?.code !== plan.code) drive(plan);
+  if (followed?.plan.code !== plan.code) {
+    showFacts({ "match-offline": false });
+    draw(plan, "connecting");
+    follow(plan, true);
+  }
   go("match-wait", { replace: current() === "match-result" });
 }
 
 export function cancel() {
   const plan = underWay();
   if (plan) leave(plan);
-  conclude({ code: plan?.code ?? driven?.code });
+  conclude({ code: plan?.code ?? followed?.plan.code });
 }
 
 function draw(plan, stage) {
@@ -74,10 +78,22 @@ function draw(plan, stage) {
   announce("Your code is ready.");
 }
 
-async function drive(plan) {
-  driven?.stop.abort();
-  const stop = new AbortController();
-  driven = { code: plan.code, stop };
+/** Only one tab drives a match: the one last looked at. The others wait their turn, and listen. */
+function follow(plan, steal) {
+  followed?.stop.abort();
+  const turn = (followed = { plan, stop: new AbortController(), leading: false });
+  const lead = () => {
+    turn.leading = true;
+    return drive(plan, turn.stop);
+  };
+  if (!navigator.locks) return lead();
+  navigator.locks.request("textkin match leader", steal ? { steal } : { signal: turn.stop.signal }, lead).catch((error) => {
+    if (error.name !== "AbortError") throw error;
+    if (followed === turn) follow(plan, false);
+  });
+}
+
+async function drive(plan, stop) {
   const wanted = () => !stop.signal.aborted && underWay()?.code === plan.code;
   const onReach = (reached) => wanted() && showFacts({ "match-offline": !reached });
   let quiet;
@@ -94,16 +110,19 @@ async function drive(plan) {
     }
   }
 
-  function waiting() {
-    draw(plan, "waiting");
-    quiet = setTimeout(() => wanted() && draw(plan, "quiet"), QUIET_MS);
+  function reach(stage) {
+    draw(plan, stage);
+    tabs.postMessage({ code: plan.code, stage });
   }
 
-  showFacts({ "match-offline": false });
-  draw(plan, "connecting");
+  function waiting() {
+    reach("waiting");
+    quiet = setTimeout(() => wanted() && reach("quiet"), QUIET_MS);
+  }
+
   try {
     await task("enter");
-    if (plan.qr) draw(plan, "showing");
+    if (plan.qr) reach("showing");
     else waiting();
     for (let complete = false; !complete; ) {
       const asked = Date.now();
@@ -132,15 +151,17 @@ function conclude(outcome) {
   showOutcome(outcome);
 }
 
-async function showOutcome({ code, offered, scores, message }) {
-  if (driven?.code !== code) return;
-  driven.stop.abort();
-  driven = null;
+async function showOutcome({ code, stage, offered, scores, message }) {
+  if (!followed || followed.plan.code !== code) return;
+  if (stage) return draw(followed.plan, stage);
+  followed.stop.abort();
+  followed = null;
   const replace = current() === "match-wait";
   if (scores) return showScores(scores, offered, replace);
   if (message || replace) await showStart({ replace });
   if (message) problem(message);
 }
 
+document.addEventListener("visibilitychange", () => !document.hidden && followed?.leading === false && follow(followed.plan, true));
 tabs.onmessage = ({ data }) => showOutcome(data);
-screen("match-wait", { ready: () => Boolean(driven && underWay()) });
+screen("match-wait", { ready: () => Boolean(followed && underWay()) });

@@ -108,7 +108,7 @@ class WmdSimilarity:
                 out[np.ix_(rows, columns)] = distance_block(some, others, workers)
         for row, signature in zip(asking, asked.signatures(_space(asked)), strict=True):
             for column in np.flatnonzero(out[row] < 1e-6) if _all_alike(signature.vectors) else ():
-                out[row, column] = wmdistance(self.wv, listed[row], self.corpus[column])
+                out[row, column] = wmdistance(self.wv, listed[row], self.corpus[int(column)])
         return out
 
     def _queries(self, query: Any) -> Sequence[Tokens]:

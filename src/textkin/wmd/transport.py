@@ -78,7 +78,7 @@ def emd2(
 ) -> float: ...
 @overload
 def emd2(
-    a: ArrayLike, b: ArrayLike, cost: ArrayLike, *, numItermax: int = ..., log: bool
+    a: ArrayLike, b: ArrayLike, cost: ArrayLike, *, numItermax: int = ..., log: Literal[True]
 ) -> list[Any]: ...
 def emd2(
     a: ArrayLike, b: ArrayLike, cost: ArrayLike, *, numItermax: int = 0, log: bool = False
@@ -92,7 +92,7 @@ def emd2(
     5.0
     """
     if (demand := _as_floats(b)).ndim == 2:
-        return [emd2(a, column, cost, log=log) for column in demand.T]
+        return [emd2(a, one, cost, log=True) if log else emd2(a, one, cost) for one in demand.T]
     if log:
         found = emd(a, demand, cost, log=True)[1]
         return [found["cost"], found]

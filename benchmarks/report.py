@@ -27,6 +27,18 @@ def write_thousand(path):
                 lines.write(json.dumps({"sender": sender, "text": message.text}) + "\n")
 
 
+def first_findings():
+    """Time the page of style alone, for 50,000 chat messages dealt to eight people."""
+    chat = textkin.read(CORPORA["gitter"])[:50_000]
+    chat = [message._replace(sender=str(at // 6250)) for at, message in enumerate(chat)]
+    start, rows = time.perf_counter(), []
+    for report in textkin.Report.stages(chat):
+        report.html()
+        stage = "Everything" if report.complete else "First findings"
+        rows.append([stage, f"{time.perf_counter() - start:.1f}"])
+    table(["Eight people and 50,000 messages, once read", "Seconds"], rows)
+
+
 def seconds_to_show(browser, path):
     page = browser.new_page(viewport={"width": 390, "height": 844})
     page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": 4})
@@ -83,6 +95,7 @@ def main():
         )
         against_peer(runs["senate, 94 senders"], folder)
         by_size(runs, folder)
+    first_findings()
 
 
 if __name__ == "__main__":

@@ -177,19 +177,18 @@ def test_twelve_awkward_names_can_be_told_apart_on_a_phone(page, dozen):
     sizes = f"of => ({SHOWN})(of).map(part => parseFloat(getComputedStyle(part).fontSize))"
     assert min(page.run(sizes, "#writers li :is(span, b), .grid button")) >= 9
     # Arabic is read from the right, so its beginning is there and its ellipsis at the left.
-    assert page.run(
-        """start => {
-          const text = [...document.querySelectorAll(".grid tbody th bdi")]
-            .find(name => name.textContent.startsWith(start)).firstChild;
-          const left = (at) => {
-            const range = new Range();
-            range.setStart(text, at), range.setEnd(text, at + 1);
-            return range.getBoundingClientRect().left;
-          };
-          return text.data.endsWith("…") && left(text.length - 1) < left(0);
-        }""",
-        ARABIC[:4],
-    )
+    ends = """(selector, start) => {
+      const text = [...document.querySelectorAll(selector)]
+        .find(name => name.textContent.startsWith(start)).firstChild;
+      return [text.data.indexOf("…"), 0].map((at) => {
+        const range = new Range();
+        range.setStart(text, at), range.setEnd(text, at + 1);
+        return range.getBoundingClientRect().left;
+      });
+    }"""
+    for selector in (".grid tbody th bdi", ".map text"):
+        ellipsis, beginning = page.run(ends, selector, ARABIC[:4])
+        assert ellipsis < beginning
 
 
 def test_nothing_spills_off_a_small_phone(page, report, couple, dozen, crowd):

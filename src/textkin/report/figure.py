@@ -30,11 +30,6 @@ class _Caption(NamedTuple):
     y: float
     leader: list[float] | None
 
-    @property
-    def is_right_to_left(self) -> bool:
-        kinds = map(unicodedata.bidirectional, self.text)
-        return next((kind for kind in kinds if kind in ("L", "R", "AL")), "L") != "L"
-
 
 def draw_map(report: Content, comparison: Comparison, most_named: int = MOST_NAMED) -> str:
     """Return the SVG. Both axes have one scale, and names are left off past `most_named`."""

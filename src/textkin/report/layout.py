@@ -47,6 +47,8 @@ def map_positions(similarities: Array) -> Array:
     """
     distances = 1 - similarities
     targets = distances - 0.8 * np.minimum(distances, np.quantile(below_diagonal(distances), 0.01))
+    # In a small group there is room to keep even the closest pair's dots apart.
+    targets = np.maximum(targets, np.minimum(distances, 0.4 * targets.max() / len(targets)))
     # Points that start in one place would never part.
     nudge = np.random.default_rng(0).normal(0, 1e-3 * targets.max(), (len(targets), 2))
     positions = _majorize(_classical(targets) + nudge, targets)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from itertools import takewhile
 from operator import eq
 
-_JOINER = "\u200d"
+_JOINER, _RIGHT_TO_LEFT = "\u200d", "\u200f"
 
 
 def short_names(names: Sequence[str], most: int) -> list[str]:
@@ -49,7 +49,14 @@ def short_names(names: Sequence[str], most: int) -> list[str]:
         for label, rivals in alike.items():
             for at in rivals if len(rivals) > 1 or not label else ():
                 labels[at] = way(rivals, at)
-    return labels
+    return list(map(_directed, labels))
+
+
+def _directed(label: str) -> str:
+    """Keep the ellipsis of a right-to-left name at its end, which is on the left."""
+    kinds = map(unicodedata.bidirectional, label)
+    first = next((kind for kind in kinds if kind in ("L", "R", "AL")), "L")
+    return label + _RIGHT_TO_LEFT if first != "L" and label.endswith("…") else label
 
 
 def _letters(name: str) -> list[str]:

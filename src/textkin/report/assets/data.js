@@ -32,8 +32,6 @@ const html = (tag, attributes = {}, ...children) => fill(document.createElement(
 const svg = (tag, attributes = {}, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 const isolated = (text) => html("bdi", {}, text);
-/** The same for SVG and canvas, where an ellipsis would else land at the wrong end of Arabic. */
-const isolatedText = (text) => `\u2068${text}\u2069`;
 
 function showTip(event, ...content) {
   if (event.pointerType === "touch") return;

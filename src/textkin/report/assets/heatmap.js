@@ -38,7 +38,7 @@ function startHeatmap(canvas, measure, onPick) {
       if (strip) pen.fillRect(side * (margin - strip), margin + at * cell, side * (strip - 3), cell + 0.4);
       pen.fillStyle = soft;
       const room = margin - strip - 4;
-      if (room > 0) pen.fillText(isolatedText(labels[person]), side * room, margin + (at + 0.5) * cell, room);
+      if (room > 0) pen.fillText(labels[person], side * room, margin + (at + 0.5) * cell, room);
     }
     pen.restore();
   }

@@ -12,7 +12,7 @@ function startMap(plot, measure, onPick) {
   const fontSize = few ? (narrow ? 12 : 15) : 11;
   const ruler = document.createElement("canvas").getContext("2d");
   ruler.font = `600 ${fontSize}px ${getComputedStyle(plot).fontFamily}`;
-  const captions = members.map((at) => isolatedText(labels[at]));
+  const captions = members.map((at) => labels[at]);
   const widths = captions.map((caption) => ruler.measureText(caption).width);
   const reach = [0, 1].map((axis) => Math.max(1e-6, ...positions.map((at) => Math.abs(at[axis]))));
 

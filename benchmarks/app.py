@@ -32,10 +32,7 @@ WATCH = """() => {
 }""".replace("FRAME", steps.FRAME)
 FIRST_SCREEN = """() => performance.getEntries()
     .reduce((sum, { encodedBodySize = 0 }) => sum + encodedBodySize, 0)"""
-IDLE = """async () => {
-    const { call } = await import(document.querySelector('[href$="/python.js"]').href);
-    await call("prepare", { job: "read" });
-}"""
+KEPT = "() => !document.querySelector('[data-if=offline]').hidden"
 
 
 def renderer(tab):
@@ -68,7 +65,7 @@ def slowed(process):
         thread.join()
 
 
-def invented_group(path, size):
+def pooled_group(path, size):
     """Pool the corpus's senders into eight. Past its end, a message gains a word to stay new."""
     by_sender = defaultdict(list)
     for message in textkin.read(CORPORA["gitter"]):
@@ -84,46 +81,51 @@ def invented_group(path, size):
     return steps.write_chat(path, map(said, range(size)))
 
 
-def measure(url, tab, export, *, slow=False):
-    tab.open("about:blank").open(url)
-    tab.tap("See who texts like whom")
-    tab.run(IDLE)
-    tab.run(WATCH)
-    page = renderer(tab)
-    with slowed(page) if slow else nullcontext():
-        tab.pick("#files", export)
-        while not tab.run("() => marks.all || !problem.hidden"):
-            time.sleep(0.5)
-    assert steps.finished_report(tab)
-    marks = tab.run("() => marks")
-    status = Path(f"/proc/{page.pid}/status").read_text()
+def measure(url, export, *, slow=False):
+    """Use a new browser, so that its one large process is this page's."""
+    with launch("chromium") as tab:
+        tab.open(url).tap("See who texts like whom")
+        tab.until(KEPT)
+        tab.run(WATCH)
+        page = renderer(tab)
+        with slowed(page) if slow else nullcontext():
+            tab.pick("#files", export)
+            while not tab.run("() => marks.all || !problem.hidden"):
+                time.sleep(0.5)
+        assert steps.finished_report(tab)
+        marks = tab.run("() => marks")
+        status = Path(f"/proc/{page.pid}/status").read_text()
     peak = int(status.partition("VmHWM:")[2].split()[0]) * 1024
     seconds = [(marks[mark] - marks["picked"]) / 1000 for mark in ("first", "all")]
     return [*(f"{s:.1f} s" for s in seconds), f"{marks['pause']:.0f} ms", f"{peak / 1e6:.0f} MB"]
 
 
+def downloads(host):
+    with launch("chromium") as tab:
+        tab.open(host.url).tap("Match with someone")
+        tab.tap("Choose my chat")
+        tab.tap("Use the sample chat")
+        tab.tap(textkin.read(steps.SAMPLE)[0].sender)
+        tab.tap("Continue")
+        steps.reaches(tab, "match")
+        match, host.sent = host.sent, 0
+    with launch("chromium") as tab:
+        screen = tab.open(host.url).run(FIRST_SCREEN)
+        tab.until(KEPT)
+    sizes = [f"{size / 1e6:.1f} MB" for size in (screen, match, host.sent)]
+    table(["First screen", "A match alone", "All, for offline use"], [sizes])
+
+
 def main():
-    with scratch() as folder, hosting(site := Path(folder, "site")) as host:
-        write_site(site)
-        with launch("chromium") as tab:
-            tab.open(host.url).tap("Match with someone")
-            tab.tap("Use the sample chat")
-            tab.tap(textkin.read(steps.SAMPLE)[0].sender)
-            tab.tap("Continue")
-            tab.until("() => document.body.dataset.screen.startsWith('match')")
-            match, host.sent = host.sent, 0
-        with launch("chromium") as tab:
-            tab.open(host.url)
-            screen = tab.run(FIRST_SCREEN)
-            tab.sees("Works offline")
-            sizes = [f"{size / 1e6:.2f} MB" for size in (screen, match, host.sent)]
-            table(["First screen", "A match alone", "Everything, for offline use"], [sizes])
-            usual, large = (invented_group(Path(folder, f"{n}.txt"), n) for n in (50_000, 500_000))
-            rows = [
-                ["50,000", *measure(host.url, tab, usual)],
-                [f"50,000, slowed {SLOWDOWN}x", *measure(host.url, tab, usual, slow=True)],
-                ["500,000", *measure(host.url, tab, large)],
-            ]
+    with scratch() as folder, hosting(Path(folder, "site")) as host:
+        write_site(host.folder)
+        downloads(host)
+        usual, large = (pooled_group(Path(folder, f"{n}.txt"), n) for n in (50_000, 500_000))
+        rows = [
+            ["50,000", *measure(host.url, usual)],
+            [f"50,000, slowed {SLOWDOWN}x", *measure(host.url, usual, slow=True)],
+            ["500,000", *measure(host.url, large)],
+        ]
         table(["Messages", "First findings", "All", "Longest pause", "Peak memory"], rows)
 
 

@@ -29,11 +29,12 @@ def names(requests):
 def test_a_match_alone_downloads_nothing_of_the_report(visit):
     tab, host = visit(fresh=True)
     tab.tap("Match with someone")
+    tab.tap("Choose my chat")
     tab.tap("Use the sample chat")
     steps.reaches(tab, "who")
     tab.find("#who .people label").click()
     tab.tap("Continue")
-    tab.until("() => document.body.dataset.screen.startsWith('match')")
+    steps.reaches(tab, "match")
     assert "libsodium.mjs" in names(host.requests)
     assert not names(host.requests) & {"templates.bin", "words.bin", "en.bin", "jsQR.js"}
 

@@ -148,9 +148,9 @@ export async function addFiles(files, job = waitingJob) {
   if (!files.length) return;
   const first = chat.isSample || !chat.edited;
   const same = (a, b) => a.name === b.name && a.size === b.size && a.lastModified === b.lastModified;
-  const kept = first ? [] : chat.files.filter((file) => !files.some((other) => same(file, other)));
+  const kept = chat.isSample ? [] : chat.files.filter((file) => !files.some((other) => same(file, other)));
   waitingJob = job;
-  await read({ files: [...kept, ...files], isSample: false, ...(first && { answers: {}, edits: NO_EDITS }) }, { proceed: first });
+  await read({ files: [...kept, ...files], isSample: false, ...(chat.isSample && { answers: {}, edits: NO_EDITS }) }, { proceed: first });
 }
 
 export async function useSample(job = waitingJob) {

@@ -2,11 +2,11 @@
 
 import { addFiles, chat, pickChat, useSample, withChat } from "./chat.js";
 import * as match from "./match/match.js";
+import { NEEDS } from "./needs.js";
 import { keepEverything, sharedFiles } from "./offline.js";
 import { call } from "./python.js";
 import { openReport } from "./report.js";
 import { $, action, current, problem, showFacts } from "./shell.js";
-import { NEEDS } from "./needs.js";
 import { openVerify } from "./verify.js";
 
 const IDLE_MS = 2500;
@@ -23,10 +23,11 @@ function prepare(job) {
   });
 }
 
-function choose(job, open) {
+/** Return `open`, with its job being got ready. */
+function chosen(job, open) {
   matchOnly = false;
   prepare(job);
-  return withChat(open);
+  return open;
 }
 
 const openMatch = action(() => {
@@ -38,20 +39,20 @@ async function receive(ticket) {
   history.replaceState(history.state, "", location.pathname);
   const files = await sharedFiles(ticket);
   if (!files.length) return problem("No file came with that. Export the chat, save it, and choose it here.");
-  await addFiles(files, openReport);
+  await addFiles(files, chosen("report", openReport));
 }
 
-$("job-report").onclick = action(() => choose("report", openReport));
-$("job-verify").onclick = action(() => choose("verify", openVerify));
+$("job-report").onclick = action(() => withChat(chosen("report", openReport)));
+$("job-verify").onclick = action(() => withChat(chosen("verify", openVerify)));
 $("job-match").onclick = openMatch;
-$("home-sample").onclick = action(() => useSample(openReport));
+$("home-sample").onclick = action(() => useSample(chosen("report", openReport)));
 $("home-chat").onclick = () => pickChat();
 
 addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
 addEventListener("drop", action((event) => {
   if (!event.dataTransfer.files.length) return;
   event.preventDefault();
-  return addFiles([...event.dataTransfer.files], current() === "pick" ? undefined : openReport);
+  return addFiles([...event.dataTransfer.files], current() === "pick" ? undefined : chosen("report", openReport));
 }));
 addEventListener("hashchange", () => location.hash && openMatch());
 // From the first screen, Back leaves the app, and the chat is kept nowhere else.

@@ -37,6 +37,8 @@ function showPage(page) {
   const frame = element("iframe", { src: address, title: "The report", className: "loading" });
   frame.onload = () => {
     if (frame !== $("report-page").lastElementChild) return;
+    // iOS tells only this page of its text size setting.
+    frame.contentDocument.documentElement.style.fontSize = getComputedStyle(document.documentElement).fontSize;
     for (let old; (old = frame.previousElementSibling); old.remove()) {
       keepPlace(old.contentWindow, frame.contentWindow);
       URL.revokeObjectURL(old.src);

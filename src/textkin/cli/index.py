@@ -78,6 +78,7 @@ def index(
                     fitting.recipe(),
                     model=model,
                     blocks=1,
+                    workers=workers,
                     scheduler=scheduler,
                     progress=progress,
                 )

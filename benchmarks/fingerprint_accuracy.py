@@ -15,11 +15,11 @@ def methods(early, labels, late, truth):
     for name, style_only in (("textkin, style only", True), ("**textkin**", False)):
         model = Fingerprinter(style_only=style_only).fit(early, labels)
         rows[name] = evaluation.model_accuracy(model, late, truth)
-    cells = {name: f"{percent(row[1])} / {percent(row[5])}" for name, row in rows.items()}
+    cells = {name: f"{percent(row[1])}/{percent(row[5])}" for name, row in rows.items()}
     error = evaluation.calibration_error(model.predict_proba(late), truth)
     return cells | {"Its calibration error": f"{error:.3f}"}
 
 
 if __name__ == "__main__":
     nus, gitter = (methods(*fixed_split(name)) for name in ("nus20", "gitter20"))
-    table(["1 / 5 messages", "nus20", "gitter20"], [[row, nus[row], gitter[row]] for row in nus])
+    table(["1/5 messages", "nus20", "gitter20"], [[row, nus[row], gitter[row]] for row in nus])

@@ -10,8 +10,8 @@ SIZES = (1, 5, 20)
 
 def rows(name, shares):
     for senders in sorted({key[0] for key in shares}):
-        strangers = " / ".join(percent(shares[senders, size, False]) for size in SIZES)
-        own = " / ".join(percent(shares[senders, size, True], 0) for size in SIZES)
+        strangers = "/".join(percent(shares[senders, size, False]) for size in SIZES)
+        own = "/".join(percent(shares[senders, size, True], 0) for size in SIZES)
         yield [name, senders, strangers, own]
 
 
@@ -23,7 +23,7 @@ def main():
         found += rows(corpus, confident(made[corpus], background(other), test))
     for corpus in ("nus Chinese", "senate"):
         found += rows(corpus, confident(cases(corpus, {2: 16})))
-    table(["Corpus", "Known", "Strangers: 1 / 5 / 20", "Own: 1 / 5 / 20"], found)
+    table(["Corpus", "Known", "Strangers: 1/5/20", "Own: 1/5/20"], found)
     models = [
         case.model() for corpus in made for case in made[corpus][:10] + cases(corpus, {10: 1})
     ]

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import combinations
 from typing import Any
 
@@ -17,7 +18,7 @@ class Reporting:
     """Each method works on the report of style alone, or on the `complete` one."""
 
     def __init__(self, messages: Sequence[Message], progress: Progress) -> None:
-        self._start = lambda: Report.stages(messages, progress=progress)
+        self._start = partial(Report.stages, messages, progress=progress)
         self._stages: Iterator[Report] = self._start()
         self._latest: Report | None = None
 

@@ -5,13 +5,14 @@ import pytest
 
 import textkin
 from tests.servers import serve
+from textkin.affinity.scale import UNRELATED, to_scores
 from textkin.client import Client, PaperAccount
 from textkin.match.errors import PartnerSilent
 from textkin.words.tokens import count_words
 
 # Rounding to float16 turns each of a pair's vectors by at most 2**-11, and a similarity moves by
-# half as much as a cosine.
-FLOAT16_ERROR = 2**-11
+# at most 1/UNRELATED as much as a cosine.
+FLOAT16_ERROR = 2**-10 / UNRELATED
 
 
 def test_without_jitter_the_papers_protocol_gives_the_librarys_similarities(data, tmp_path):
@@ -42,6 +43,6 @@ def test_without_jitter_the_papers_protocol_gives_the_librarys_similarities(data
             assert inviter.wait() == joiner.wait() == expected
 
     files = [textkin.Signature.unpack(signature.to_bytes()) for signature in signatures]
-    similarities = 1 - textkin.distance_matrix(files, workers=1) / 2
+    similarities = to_scores(textkin.distance_matrix(files, workers=1), files[0].model)
     assert np.abs(similarities - network.similarities).max() < FLOAT16_ERROR
     assert network.similarities[np.triu_indices(94, 1)].std() > 5 * FLOAT16_ERROR

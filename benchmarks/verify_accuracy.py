@@ -10,7 +10,7 @@ HEADER = ["Corpus", "Known, partners", "False `same`", "False `different`", "Rig
 
 def row(corpus, known, partners, count):
     options = {"known": known, "partners": partners, "lengths": (1, 5, 5, 20, 20)}
-    results = Results(cases(people(corpus), count, **options), **apart(corpus))
+    results = Results(cases(people(corpus), count, seed=2, **options), **apart(corpus))
     shares = results.false("same"), results.false("different"), results.right(20)
     return [corpus, f"{known},{partners}", *(f"{s:.1%}" for s in shares), f"{results.cllr(20):.2f}"]
 

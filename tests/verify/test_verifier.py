@@ -86,7 +86,7 @@ def test_terse_english_is_not_foreign(ann):
 def test_says_why_it_cannot_tell(ann, asked, reason):
     answer = ann.check(asked)
     assert (answer.verdict, answer.evidence) == ("unsure", ())
-    assert answer.ratio == (0.1 if reason == "language" else 1)
+    assert answer.ratio == (0.125 if reason == "language" else 1)
     assert reason in answer.sentence
 
 

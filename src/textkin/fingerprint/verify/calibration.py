@@ -16,8 +16,8 @@ STOCK = Path(__file__).with_name("calibration.json")
 _RIDGE, _STEPS = 0.007, 8
 # Ratios were calibrated on chat. Where the text is of another kind, or with nobody to compare with
 # may be, their logarithms are scaled down by this much.
-_CAUTION, _UNFAMILIAR = 0.7, 0.4
-_FEW, _MANY, _DOUBT = 50, 150, 0.85  # And by this much from few known messages.
+_CAUTION, _UNFAMILIAR = 0.65, 0.4
+_FEW, _MANY, _DOUBT = 50, 150, 0.8  # And by this much from few known messages.
 _OWN_SPREAD = 0.7  # A person's own spread comes from few bursts, so the usual one has the rest.
 
 

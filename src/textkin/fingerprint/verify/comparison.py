@@ -20,8 +20,8 @@ from textkin.style.background import Background
 FEWEST_KNOWN = 10
 
 _MOST_KNOWN, _MOST_OTHERS, _FEWEST_OTHERS, _MOST_PARTNERS = 500, 400, 20, 10
-# In chat, strangers write in an unexpected language about ten times as often as the person does.
-_FOREIGN = 0.1
+# In chat, strangers write in an unexpected language several times as often as the person does.
+_FOREIGN = 0.125
 
 
 class Obstacle(NamedTuple):

@@ -35,7 +35,7 @@ _STRETCH, _BEFORE = 600, 200  # One change is proposed in each stretch of an acc
 _MESSAGES_A_COMPARISON = 300
 _COMMON = 200
 _ALIKE = 0.95
-_ALONE = math.log(10)
+_ALONE = math.log(8.5)
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ from textkin.plurals import counted
 from textkin.style.background import Background
 from textkin.style.vectors import Styles
 
-DECISIVE = 12
+DECISIVE = 10
 """The ratio from which the verdict is ``same``; up to its inverse, it is ``different``."""
 
 FEWEST_FOR_SAME = 3

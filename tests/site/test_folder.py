@@ -12,6 +12,7 @@ import httpx
 import pytest
 
 from tests.servers import serve
+from tests.site import steps
 from textkin.app import assets
 from textkin.app.site import MARK, write_site
 from textkin.errors import InvalidValue
@@ -147,3 +148,11 @@ def test_a_build_that_cannot_fetch_the_runtime_succeeds_and_says_how_to_get_it(t
     assert done.returncode == 1
     assert "pip install" in done.stderr
     assert not (built / "site").exists()
+
+
+def test_the_servers_own_policy_lets_the_report_run(server, visit):
+    tab, host = visit()
+    tab.open(str(server.base_url)).tap("Try it on a sample chat")
+    assert steps.finished_report(tab)
+    assert tab.run(f"() => {steps.FRAME}.querySelector('nav [aria-current]') !== null")
+    tab.open(host.url)

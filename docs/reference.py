@@ -4,6 +4,7 @@ python -m docs.reference
 """
 
 import inspect
+import re
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -66,9 +67,8 @@ def _command_line() -> Iterator[str]:
             panel, row = parameter.rich_help_panel, _row(parameter)
             panels.setdefault(panel or "Shared", {})[row] = None
             flag = f"`{row.split('`')[1].split()[0].rstrip(',')}`"
-            shared[
-                f"[{panel.lower()}](#{panel.lower().replace(' ', '-')}-options)" if panel else flag
-            ] = None
+            anchor = re.sub(r"[^\w -]", "", f"{panel} options").lower().replace(" ", "-")
+            shared[f"[{panel.lower()}](#{anchor})" if panel else flag] = None
         yield f"Also {', '.join(shared)}." if shared else ""
     for title, rows in panels.items():
         yield f"### {title} options\n\n" + "\n".join(rows)

@@ -53,9 +53,8 @@ def test_the_report_is_the_commands(visiting, by_command):
     tab.tap("See who texts like whom")
     tab.pick("#files", SAMPLE)
     assert by_command["report"]["closest"][0]["senders"][0] in steps.finished_report(tab)
-    assert tab.run(f"() => {steps.FRAME}.querySelector('nav [aria-current]') !== null"), (
-        "no script ran"
-    )
+    # The report's script marks the current section, a frame after it has started.
+    tab.until(f"() => Boolean({steps.FRAME}?.querySelector('nav [aria-current]'))")
     tab.tap("Save")
     numbers = json.loads(steps.saved(tab, "Save the numbers"))
     expected = dict(leaves(by_command["report"]))

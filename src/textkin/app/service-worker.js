@@ -14,7 +14,7 @@ const shared = new Map();
 
 async function download(address) {
   const response = await fetch(address);
-  if (!response.ok) return response;
+  if (!response.ok || !addresses.includes(address)) return response;
   // A full disk costs the offline copy and not the visit.
   await (await store()).put(address, response.clone()).catch(() => {});
   return response;

@@ -78,7 +78,7 @@ def jobs(source, me):
             [source, "--halves", "--min-messages", 40],
             lambda: evaluate_halves(read(source), min_messages=40),
         ),
-        "index": ([source, "-o", "index"], index),
+        "index": ([source, "-o", "index", "--force"], index),
         "nearest": (["index", me], nearest),
         "fingerprint train": ([source, "--top", TOP, "-o", "style"], train),
         "fingerprint who": (

@@ -18,6 +18,15 @@ def absent(reason):
     (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
 
 
+def leaves(value, path=""):
+    """Yield each plain value of some JSON with its path, for `pytest.approx`."""
+    if isinstance(value, dict | list):
+        for key, part in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from leaves(part, f"{path}/{key}")
+    else:
+        yield path, value
+
+
 @pytest.fixture(scope="session")
 def data():
     """The folder of public corpora."""

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.conftest import leaves
+
 CHAT = Path(__file__).parent.parent / "examples" / "allotment.txt"
 BARE = """
 import _thread, os, subprocess, sys, threading
@@ -41,14 +43,6 @@ print(json.dumps([report.summary(), dataclasses.asdict(verdict), score]))
 def answers(prelude="", **environment):
     command = [sys.executable, "-c", prelude + JOBS, CHAT]
     return json.loads(subprocess.check_output(command, env={**os.environ, **environment}))
-
-
-def leaves(value, path=""):
-    if isinstance(value, dict | list):
-        for key, part in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from leaves(part, f"{path}/{key}")
-    else:
-        yield path, value
 
 
 @pytest.fixture(scope="module")

@@ -13,6 +13,7 @@ from PIL import Image
 
 import textkin
 from tests.browsers import ENGINES
+from tests.conftest import leaves
 from tests.site import steps
 from tests.site.hosts import PATH, hosting
 from tests.site.steps import SAMPLE
@@ -38,14 +39,6 @@ def by_command(cli, sender, tmp_path_factory):
     del report["output"]
     check = json.loads(cli("verify", SAMPLE, "--sender", sender, *QUESTIONED, "--json").stdout)
     return {"report": report, "page": page.read_text(encoding="utf-8"), "check": check}
-
-
-def leaves(value, path=""):
-    if isinstance(value, dict | list):
-        for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from leaves(inner, f"{path}/{key}")
-    else:
-        yield path, value
 
 
 def test_the_report_is_the_commands(visiting, by_command):

@@ -9,8 +9,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from textkin.cli.overwriting import check_output as check_output
-from textkin.cli.overwriting import kind_written
+from textkin.cli.overwriting import check_output, kind_written
 from textkin.files import sweep
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]

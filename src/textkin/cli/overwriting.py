@@ -36,9 +36,7 @@ def kind_written(command: str, option: str) -> str:
     return option if option == "chart" else _WRITES.get(command, f"{command} output")
 
 
-def check_output(
-    output: Path, inputs: Iterable[Path], kind: str = "chart", *, force: bool = False
-) -> None:
+def check_output(output: Path, inputs: Iterable[Path], kind: str, *, force: bool) -> None:
     """Refuse, before any work, an output that cannot be written or would replace another file."""
     if output.is_dir():
         raise InvalidValue(f"{output} is a folder", "give the name of a file to write")
